@@ -1,0 +1,63 @@
+//! `check-color`: whether squares are light or dark.
+
+use anyhow::{Result, ensure};
+use chesspuz::notation::SquareList;
+use chesspuz::{Board, Position};
+use clap::Args;
+
+use crate::answer::{Answer, Body, Number, Shape};
+use crate::flags::{BoardFlags, RunFlags, refuse_with};
+use crate::formats::Printer;
+use crate::{Status, batch};
+
+const EXAMPLES: &str = "\
+Examples:
+  chesspuz check-color d3 a1
+  chesspuz check-color --bool --board 12 j10:k11";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Flags {
+    /// Squares or rectangles; a1 is dark
+    #[arg(value_name = "SQUARE", required_unless_present = "batch", conflicts_with = "batch")]
+    square: Vec<String>,
+    /// Print true for light and false for dark
+    #[arg(long = "bool")]
+    as_bool: bool,
+    /// Read the squares from stdin
+    #[arg(long)]
+    batch: bool,
+    #[command(flatten)]
+    board: BoardFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl Flags {
+    pub(super) fn run(&self) -> Result<Status> {
+        let printer: Printer = self.run.printer();
+        printer.require(Shape::Shades, "check-color", self.batch)?;
+        refuse_with(
+            "--bool",
+            &[(&printer.format.flag(), self.as_bool && printer.format.is_picture())],
+            "a picture shows the colours",
+        )?;
+        self.board.spare_stdin(self.batch)?;
+        let position: Position = self.board.position()?;
+        let board: &Board = position.board();
+        printer.require_room(board)?;
+        let answer = |text: &str, session: &mut crate::session::Session| {
+            let squares: SquareList = text.parse()?;
+            let count: u64 = squares
+                .iter()
+                .try_fold(0, |count, square| board.require(square).map(|()| count + 1))?;
+            ensure!(count > 0, "{text:?} names no square; expected one such as e4");
+            let body = Body::Shades { board, squares: &squares, as_bool: self.as_bool };
+            session.print(Answer::new(Number::Small(count), body))
+        };
+        self.run.start(printer, |session| match self.batch {
+            true => batch::run(session, answer),
+            false => answer(&self.square.join(" "), session).map(|()| Status::Answered),
+        })
+    }
+}

@@ -1,0 +1,260 @@
+//! `knight-path`: shortest paths, walks and the distances between all pairs.
+
+use std::num::NonZeroU64;
+
+use anyhow::{Result, bail};
+use chesspuz::knight::{self, Knight, Pairs, Point, ShortestPaths, Trip};
+use chesspuz::notation::parse_pieces;
+use chesspuz::{BigUint, Outcome, Placed, Position, Square};
+use clap::{ArgGroup, Args, ValueEnum};
+
+use crate::answer::{Answer, Body, Number, Reason, Scene, Shape, Starts};
+use crate::flags::{BoardFlags, KnightFlags, RunFlags, refuse_with, turns};
+use crate::formats::Printer;
+use crate::session::Session;
+use crate::{Status, batch};
+
+const EXAMPLES: &str = "\
+Hostile pieces stand still and block each other; the knight blocks no line.
+It may start on an attacked square, but lands on none, nor on a piece.
+
+Examples:
+  chesspuz knight-path g1 c7 --avoid-bishop g7
+  chesspuz knight-path h8 g1 --avoid Qd5 --format board
+  chesspuz knight-path a1 h8 --walks 10^18 --modulo 1000000007
+  chesspuz knight-path 0,0 -9,3 --board infinite";
+
+/// The flags that ask about all pairs of squares cannot go with these.
+const OF_ONE_TRIP: [&str; 6] = ["from", "to", "batch", "capture", "unsafe_target", "modulo"];
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES, group = ArgGroup::new("question"))]
+pub(super) struct Flags {
+    /// Where the knight starts; x,y on --board infinite
+    #[arg(required_unless_present_any = ["batch", "diameter", "not_within"])]
+    from: Option<String>,
+    /// Where it must end
+    #[arg(required_unless_present_any = ["batch", "diameter", "not_within"])]
+    to: Option<String>,
+    /// Count the shortest paths
+    #[arg(long, group = "question")]
+    count: bool,
+    /// List the shortest paths
+    #[arg(long, group = "question")]
+    all: bool,
+    /// Count the walks of exactly N moves
+    #[arg(long, value_name = "N", value_parser = turns, group = "question")]
+    walks: Option<u64>,
+    /// Count the walks modulo M; N may then be 10^18
+    #[arg(long, value_name = "M", conflicts_with_all = ["count", "all"])]
+    modulo: Option<NonZeroU64>,
+    /// The greatest distance, and the pairs that far apart
+    #[arg(long, group = "question", conflicts_with_all = OF_ONE_TRIP)]
+    diameter: bool,
+    /// The pairs more than N moves apart
+    #[arg(long, value_name = "N", value_parser = turns, group = "question", conflicts_with_all = OF_ONE_TRIP)]
+    not_within: Option<u64>,
+    /// Answer each line of stdin: FROM TO [PIECES]
+    #[arg(long, conflicts_with_all = ["from", "to"])]
+    batch: bool,
+    /// bfs, bidirectional or matrix [default: the fastest]
+    #[arg(long, value_name = "NAME", hide_possible_values = true, ignore_case = true)]
+    algorithm: Option<Algorithm>,
+    #[command(flatten)]
+    knight: KnightFlags,
+    /// It may take an undefended piece, whose attacks then end
+    #[arg(long, help_heading = "Pieces")]
+    capture: bool,
+    /// The last move may land on an attacked square
+    #[arg(long, help_heading = "Pieces")]
+    unsafe_target: bool,
+    #[command(flatten)]
+    board: BoardFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Algorithm {
+    Bfs,
+    Bidirectional,
+    Matrix,
+}
+
+impl Flags {
+    pub(super) fn run(&self) -> Result<Status> {
+        let printer: Printer = self.run.printer();
+        if self.modulo.is_some() && self.walks.is_none() {
+            bail!("--modulo goes only with --walks N");
+        }
+        if self.board.is_infinite()? {
+            return self.run_on_infinite_board(printer);
+        }
+        let (flag, shape, method) = self.question();
+        let is_other_method: bool =
+            self.algorithm.zip(method).is_some_and(|(asked, used)| asked != used);
+        let why = "--walks is by matrix, and the questions about all paths or pairs are by bfs";
+        refuse_with(flag, &[("this --algorithm", is_other_method)], why)?;
+        printer.require(shape, flag, self.batch)?;
+        self.board.spare_stdin(self.batch)?;
+
+        let position: Position = self.board.position()?;
+        printer.require_room(position.board())?;
+        let hostile: Vec<Placed> = self.knight.hostile(position.board())?;
+        let knight: Knight = Knight::on(&position).leap(self.knight.leap).avoid(&hostile);
+        self.run.start(printer, |session| match (&self.from, &self.to) {
+            (Some(from), Some(to)) => {
+                self.answer_trip(&knight, from.parse()?, to.parse()?, session)
+            }
+            _ if self.batch => {
+                // A fault of the flags is not a fault of each line.
+                knight.reach([])?;
+                batch::run(session, |query, session| {
+                    let (from, to, pieces) = split_query(query, &[',', ';', '"'])?;
+                    let mut pieces: Vec<Placed> = parse_pieces(pieces)?;
+                    pieces.extend(&hostile);
+                    self.answer_trip(
+                        &knight.clone().avoid(&pieces),
+                        from.parse()?,
+                        to.parse()?,
+                        session,
+                    )
+                    .map(drop)
+                })
+            }
+            _ => self.answer_pairs(&knight, session),
+        })
+    }
+
+    /// The flag that asks the question, the shape of the answer, and its method if it has only one.
+    fn question(&self) -> (&'static str, Shape, Option<Algorithm>) {
+        match self {
+            Flags { count: true, .. } => ("--count", Shape::Count, Some(Algorithm::Bfs)),
+            Flags { all: true, .. } => ("--all", Shape::Squares, Some(Algorithm::Bfs)),
+            Flags { walks: Some(_), .. } => ("--walks", Shape::Count, Some(Algorithm::Matrix)),
+            Flags { diameter: true, .. } => ("--diameter", Shape::Squares, Some(Algorithm::Bfs)),
+            Flags { not_within: Some(_), .. } => {
+                ("--not-within", Shape::Squares, Some(Algorithm::Bfs))
+            }
+            _ => ("knight-path", Shape::Squares, None),
+        }
+    }
+
+    #[inline]
+    fn deliver(&self, answer: Answer, session: &mut Session) -> Result<Status> {
+        if self.batch {
+            session.print(answer).map(|()| Status::Answered)
+        } else {
+            session.conclude(answer)
+        }
+    }
+
+    fn answer_trip(
+        &self,
+        knight: &Knight,
+        from: Square,
+        to: Square,
+        session: &mut Session,
+    ) -> Result<Status> {
+        let trip: Trip =
+            knight.trip(from, to)?.capture(self.capture).unsafe_target(self.unsafe_target);
+        let (scene, budget) = (Scene { knight, starts: Starts::Trip { from, to } }, session.budget);
+        if let Some(moves) = self.walks {
+            let count: BigUint = trip.walks(moves, self.modulo, budget)?;
+            return self.deliver(Answer::new(Number::Count(count), Body::Nothing), session);
+        }
+        if self.count || self.all {
+            let (paths, reason): (Option<ShortestPaths>, _) = match trip.shortest_paths(budget)? {
+                Outcome::Solved(paths) => (Some(paths), None),
+                Outcome::Impossible(why) => (None, Some(Reason::Path(why))),
+            };
+            let count: BigUint =
+                paths.as_ref().map_or(BigUint::ZERO, |paths| paths.count().clone());
+            let body: Body =
+                if self.all { Body::Paths(scene, paths.as_ref()) } else { Body::Nothing };
+            return self
+                .deliver(Answer { reason, ..Answer::new(Number::Count(count), body) }, session);
+        }
+        let algorithm: knight::Algorithm = match self.algorithm {
+            None => knight::Algorithm::Fastest,
+            Some(Algorithm::Bfs) => knight::Algorithm::BreadthFirst,
+            Some(Algorithm::Bidirectional) => knight::Algorithm::Bidirectional,
+            Some(Algorithm::Matrix) => knight::Algorithm::Matrix,
+        };
+        let answer: Answer = match trip.path(algorithm, budget)? {
+            Outcome::Solved(path) => {
+                Answer::new(Number::Small(path.len() as u64 - 1), Body::Path(scene, path))
+            }
+            Outcome::Impossible(why) => {
+                Answer::impossible(Reason::Path(why), Body::Path(scene, Vec::new()))
+            }
+        };
+        self.deliver(answer, session)
+    }
+
+    fn answer_pairs(&self, knight: &Knight, session: &mut Session) -> Result<Status> {
+        let scene = Scene { knight, starts: Starts::Nowhere };
+        let (n, pairs): (u64, Pairs) = match self.not_within {
+            Some(moves) => {
+                knight.pairs_beyond(moves, session.budget).map(|pairs| (pairs.count(), pairs))?
+            }
+            None => match knight.diameter(session.budget)? {
+                Outcome::Solved((diameter, pairs)) => (diameter.into(), pairs),
+                Outcome::Impossible(why) => {
+                    return session.conclude(Answer::impossible(
+                        Reason::Board(why),
+                        Body::Pairs(scene, None),
+                    ));
+                }
+            },
+        };
+        session.conclude(Answer::new(Number::Small(n), Body::Pairs(scene, Some(&pairs))))
+    }
+
+    fn run_on_infinite_board(&self, printer: Printer) -> Result<Status> {
+        let (question, _, method) = self.question();
+        let given = [
+            (question, method.is_some()),
+            ("--algorithm", self.algorithm.is_some()),
+            ("--capture", self.capture),
+            ("--unsafe-target", self.unsafe_target),
+        ];
+        refuse_with("--board infinite", &given, "it gives one shortest path, by formula")?;
+        self.knight.require_lone_knight()?;
+        printer.require(Shape::Points, "--board infinite", self.batch)?;
+        let answer = |from: &str, to: &str, session: &mut Session| {
+            let (from, to): (Point, Point) = (from.parse()?, to.parse()?);
+            self.deliver(
+                Answer::new(Number::Count(from.distance(to).into()), Body::Journey(from, to)),
+                session,
+            )
+        };
+        self.run.start(printer, |session| match (&self.from, &self.to) {
+            (Some(from), Some(to)) => answer(from, to, session),
+            _ => batch::run(session, |query, session| {
+                match split_query(&query.replace(", ", ","), &[';', '"'])? {
+                    (from, to, "") => answer(from, to, session).map(drop),
+                    (.., rest) => bail!(
+                        "cannot read {rest:?}: the infinite board has no pieces; expected FROM TO"
+                    ),
+                }
+            }),
+        })
+    }
+}
+
+/// The first two words of a query, and the rest. Spaces part words, and so do `separators`.
+#[inline]
+fn split_query<'a>(query: &'a str, separators: &[char]) -> Result<(&'a str, &'a str, &'a str)> {
+    let is_gap =
+        |c: char| !c.is_ascii_alphanumeric() && (c.is_whitespace() || separators.contains(&c));
+    let first_word = |text: &'a str| {
+        let text: &str = text.trim_start_matches(is_gap);
+        text.split_once(is_gap).unwrap_or((text, ""))
+    };
+    let (from, rest) = first_word(query);
+    match first_word(rest) {
+        ("", _) => bail!("cannot read {query:?}: expected FROM TO, and then any hostile pieces"),
+        (to, rest) => Ok((from, to, rest.trim_start_matches(is_gap))),
+    }
+}

@@ -1,0 +1,96 @@
+//! `knight-reach`: where a knight can stand after so many turns.
+
+use std::num::NonZeroU64;
+
+use anyhow::{Result, ensure};
+use chesspuz::knight::{Distances, Knight, Reach};
+use chesspuz::notation::SquareList;
+use chesspuz::{BigUint, Placed, Position, Square};
+use clap::{ArgGroup, Args};
+
+use crate::Status;
+use crate::answer::{Answer, Body, Number, Scene, Shape, Starts};
+use crate::flags::{BoardFlags, KnightFlags, RunFlags, turns};
+use crate::formats::Printer;
+use crate::session::Session;
+
+const EXAMPLES: &str = "\
+The knight may start on an attacked square, but lands on none, nor on a piece.
+
+Examples:
+  chesspuz knight-reach a1 --turns 2
+  chesspuz knight-reach b1,g1 --turns 3 --within --avoid Qd5
+  chesspuz knight-reach d5 --distances --format board";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES, group = ArgGroup::new("question"))]
+pub(super) struct Flags {
+    /// The squares on which the knight may start
+    #[arg(value_name = "LIST", required = true)]
+    starts: Vec<String>,
+    /// After exactly N turns, up to 10^18 [default: 1]
+    #[arg(long, value_name = "N", value_parser = turns)]
+    turns: Option<u64>,
+    /// After at most N turns
+    #[arg(long, group = "question")]
+    within: bool,
+    /// Count the walks to each square
+    #[arg(long, group = "question")]
+    walks: bool,
+    /// Count the walks modulo M
+    #[arg(long, value_name = "M", conflicts_with_all = ["within", "distances"])]
+    modulo: Option<NonZeroU64>,
+    /// Each square's distance, up to --turns if that is given
+    #[arg(long, group = "question")]
+    distances: bool,
+    #[command(flatten)]
+    knight: KnightFlags,
+    #[command(flatten)]
+    board: BoardFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl Flags {
+    pub(super) fn run(&self) -> Result<Status> {
+        let printer: Printer = self.run.printer();
+        printer.require(Shape::Squares, "knight-reach", false)?;
+        ensure!(self.walks || self.modulo.is_none(), "--modulo goes only with --walks");
+        let position: Position = self.board.position()?;
+        printer.require_room(position.board())?;
+        let list: String = self.starts.join(" ");
+        let starts: SquareList = list.parse()?;
+        ensure!(
+            starts.iter().next().is_some(),
+            "{list:?} names no square; expected one such as e4"
+        );
+        let hostile: Vec<Placed> = self.knight.hostile(position.board())?;
+        let knight: Knight = Knight::on(&position).leap(self.knight.leap).avoid(&hostile);
+        let scene = Scene { knight: &knight, starts: Starts::AnyOf(&starts) };
+        self.run
+            .start(printer, |session| self.answer(&knight.reach(starts.iter())?, scene, session))
+    }
+
+    fn answer(&self, reach: &Reach, scene: Scene, session: &mut Session) -> Result<Status> {
+        let (turns, budget) = (self.turns.unwrap_or(1), session.budget);
+        if self.distances {
+            let distances: Distances = reach.distances(self.turns.unwrap_or(u64::MAX), budget)?;
+            let n = Number::Small(distances.greatest().into());
+            return session.conclude(Answer::new(n, Body::Distances(scene, &distances)));
+        }
+        if self.walks {
+            let walks: Vec<(Square, BigUint)> = reach.walks(turns, self.modulo, budget)?;
+            let mut total: BigUint = walks.iter().map(|(_, count)| count).sum();
+            self.modulo.iter().for_each(|modulus| total %= modulus.get());
+            return session.conclude(Answer::new(Number::Count(total), Body::Walks(scene, &walks)));
+        }
+        let mut squares: Box<dyn ExactSizeIterator<Item = Square>> = match self.within {
+            true => Box::new(reach.within(turns, budget)?),
+            false => Box::new(reach.after(turns, budget)?),
+        };
+        session.conclude(Answer::new(
+            Number::Small(squares.len() as u64),
+            Body::Reached(scene, &mut squares),
+        ))
+    }
+}

@@ -1,0 +1,72 @@
+//! The subcommands. Each checks its flags, asks the library, and builds an answer.
+
+mod check_color;
+mod knight_path;
+mod knight_reach;
+mod place_pieces;
+mod swap_knights;
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+
+use crate::Status;
+
+const EXAMPLES: &str = "\
+Examples:
+  chesspuz knight-path g1 c7 --avoid-bishop g7
+  chesspuz knight-reach a1 --turns 2 --format board
+  chesspuz swap-knights --puzzle guarini
+  chesspuz place-pieces --board 12 -q 12 --count
+
+An answer reads: [n] item, item; item, item; (note)
+Exit: 0 answered, 1 no solution, 2 bad input, 3 gave up at a limit.";
+
+/// Exact, fast solvers for chess puzzles on boards of any size and shape
+#[derive(Parser)]
+#[command(name = "chesspuz", version, after_help = EXAMPLES, max_term_width = 100)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// A knight's shortest path, past hostile pieces
+    KnightPath(knight_path::Flags),
+    /// Whether squares are light or dark
+    CheckColor(check_color::Flags),
+    /// Where a knight can stand after so many turns
+    KnightReach(knight_reach::Flags),
+    /// The fewest moves in which white and black knights trade places
+    SwapKnights(swap_knights::Flags),
+    /// Every way to place pieces so that none attacks another
+    PlacePieces(place_pieces::Flags),
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  source <(chesspuz completions bash)")]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
+}
+
+impl Cli {
+    pub(crate) fn run(self) -> Result<Status> {
+        match self.command {
+            Command::KnightPath(flags) => flags.run(),
+            Command::CheckColor(flags) => flags.run(),
+            Command::KnightReach(flags) => flags.run(),
+            Command::SwapKnights(flags) => flags.run(),
+            Command::PlacePieces(flags) => flags.run(),
+            Command::Completions { shell } => {
+                // The generator panics on a failed write, so it writes to memory.
+                let mut script: Vec<u8> = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "chesspuz", &mut script);
+                io::stdout().write_all(&script)?;
+                Ok(Status::Answered)
+            }
+        }
+    }
+}

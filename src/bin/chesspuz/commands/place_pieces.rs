@@ -1,0 +1,222 @@
+//! `place-pieces`: placements in which no piece attacks another.
+
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use chesspuz::place::{self, Problem, Shard};
+use chesspuz::{Kind, Placed, Position};
+use clap::{Args, ValueEnum};
+
+use crate::Status;
+use crate::answer::{Answer, Body, Note, Number, Reason, Shape};
+use crate::flags::{BoardFlags, RunFlags, pieces, refuse_with};
+use crate::formats::{Format, Printer};
+use crate::session::Session;
+use crate::solutions::{Solutions, Source};
+
+const EXAMPLES: &str = "\
+Examples:
+  chesspuz place-pieces -c 3 -r 3 -k 2 -t 1
+  chesspuz place-pieces -q 7 --fixed Qd4 --unique --format board
+  chesspuz place-pieces --board 16 --max kings --count
+  chesspuz place-pieces --board 1000 -q 1000 --first";
+
+/// The flags that solve nothing cannot go with these.
+const OF_SOLVING: [&str; 11] = [
+    "kings", "queens", "bishops", "rooks", "knights", "max", "count", "limit", "first", "unique",
+    "shard",
+];
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES, next_help_heading = "Pieces")]
+pub(super) struct Flags {
+    /// Kings to place
+    #[arg(short, long, value_name = "N")]
+    kings: Option<u64>,
+    /// Queens to place
+    #[arg(short, long, value_name = "N")]
+    queens: Option<u64>,
+    /// Bishops to place
+    #[arg(short, long, value_name = "N")]
+    bishops: Option<u64>,
+    /// Rooks to place
+    #[arg(short = 't', long, value_name = "N")]
+    rooks: Option<u64>,
+    /// Knights to place
+    #[arg(short = 'n', long, value_name = "N")]
+    knights: Option<u64>,
+    /// As many kings, queens, bishops, rooks or knights as fit
+    #[arg(long, value_name = "KIND", hide_possible_values = true, ignore_case = true)]
+    max: Option<Plural>,
+    /// Already on the board, such as Qc6,Qd3
+    #[arg(long, value_name = "PIECES")]
+    fixed: Vec<String>,
+    #[command(flatten)]
+    question: QuestionFlags,
+    #[command(flatten)]
+    board: BoardFlags,
+    #[command(flatten)]
+    run: RunFlags,
+    /// Numbered boards, rank 1 on top, as cc prints them
+    #[arg(long, conflicts_with = "format", help_heading = "Output and limits")]
+    ascii: bool,
+    /// Leave out the time taken
+    #[arg(long, help_heading = "Output and limits")]
+    no_time: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Question [default: list every placement]")]
+struct QuestionFlags {
+    /// Only count them
+    #[arg(long)]
+    count: bool,
+    /// The first N of the listing
+    #[arg(long, value_name = "N", conflicts_with = "first")]
+    limit: Option<u64>,
+    /// Any one, by whatever is fastest
+    #[arg(long)]
+    first: bool,
+    /// One of each class under rotation and reflection
+    #[arg(long)]
+    unique: bool,
+    /// Part I of N disjoint parts, for several machines
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Print "valid", or each attacking pair
+    #[arg(long, value_name = "PIECES", num_args = 0..=1, default_missing_value = "")]
+    #[arg(conflicts_with_all = OF_SOLVING, conflicts_with_all = ["notation", "ascii"])]
+    check: Vec<String>,
+    /// Draw this placement, and solve nothing
+    #[arg(long, value_name = "PIECES", conflicts_with_all = OF_SOLVING)]
+    notation: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Plural {
+    Kings,
+    Queens,
+    Bishops,
+    Rooks,
+    Knights,
+}
+
+impl Flags {
+    pub(super) fn run(&self) -> Result<Status> {
+        let question: &QuestionFlags = &self.question;
+        let mut printer: Printer = self.run.printer();
+        if !question.notation.is_empty() && self.run.format.is_none() {
+            printer.format = Format::Drawing;
+        } else if self.ascii {
+            printer.format = Format::Ascii;
+        }
+        printer.require(
+            if question.count { Shape::Tally } else { Shape::Placements },
+            "--count",
+            false,
+        )?;
+        let mut position: Position = self.board.position()?;
+        printer.require_room(position.board())?;
+        for piece in pieces("--fixed", &self.fixed)? {
+            position.put(piece.square, piece.kind.into()).context("--fixed")?;
+        }
+        if !question.check.is_empty() {
+            let position: Position = with_solution(position, "--check", &question.check)?;
+            return self.run.start(printer, |session| check(&position, session));
+        } else if !question.notation.is_empty() {
+            let position: Position = with_solution(position, "--notation", &question.notation)?;
+            return self.run.start(printer, |session| draw(position, session));
+        }
+        let problem: Problem = self.problem(position)?;
+        self.run.start(printer, |session| self.solve(problem, session))
+    }
+
+    fn max_kind(&self) -> Option<Kind> {
+        self.max.map(|plural| match plural {
+            Plural::Kings => Kind::King,
+            Plural::Queens => Kind::Queen,
+            Plural::Bishops => Kind::Bishop,
+            Plural::Rooks => Kind::Rook,
+            Plural::Knights => Kind::Knight,
+        })
+    }
+
+    fn problem(&self, position: Position) -> Result<Problem> {
+        let asked = [
+            (Kind::King, "-k/--kings", self.kings),
+            (Kind::Queen, "-q/--queens", self.queens),
+            (Kind::Bishop, "-b/--bishops", self.bishops),
+            (Kind::Rook, "-t/--rooks", self.rooks),
+            (Kind::Knight, "-n/--knights", self.knights),
+        ];
+        ensure!(
+            self.max.is_some() || asked.iter().any(|(.., number)| number.is_some()),
+            "no piece was asked for; expected -k, -q, -b, -t or -n with a number, or --max"
+        );
+        let twice = asked
+            .map(|(kind, flag, number)| (flag, self.max_kind() == Some(kind) && number > Some(0)));
+        refuse_with("--max", &twice, "both say how many of that piece")?;
+        let QuestionFlags { unique, shard, .. } = self.question;
+        let problem = Problem::new(position).unique(unique).shard(shard.unwrap_or(Shard::WHOLE));
+        Ok(asked
+            .into_iter()
+            .fold(problem, |problem, (kind, _, number)| problem.pieces(kind, number.unwrap_or(0))))
+    }
+
+    fn solve(&self, mut problem: Problem, session: &mut Session) -> Result<Status> {
+        let (question, budget) = (&self.question, session.budget);
+        let mut note = Note { started: (!self.no_time).then(Instant::now), ..Note::default() };
+        if let Some(kind) = self.max_kind() {
+            if !question.first {
+                // A board too large to list is refused now, not once the maximum is found.
+                problem.count_up_to(0, budget)?;
+            }
+            let most: u64 = problem.most(kind, budget)?.unwrap_or(0);
+            (problem, note.most) = (problem.pieces(kind, most), Some((most, kind)));
+        }
+        let source: Source = match question.limit {
+            _ if question.first => Source::AtHand(problem.first(budget)?),
+            Some(limit) => Source::First(limit),
+            None => Source::All,
+        };
+        let has_failed: bool = matches!(source, Source::AtHand(None));
+        let solutions = Solutions { problem: &problem, source };
+        let mut answer: Answer =
+            Answer::new(Number::Uncounted, Body::Placements(solutions)).with_note(note);
+        if question.count {
+            answer.number(budget)?;
+            answer.body = Body::Nothing;
+        }
+        if has_failed {
+            (answer.status, answer.reason) = (Status::NoSolution, Some(Reason::Placement));
+        }
+        session.conclude(answer)
+    }
+}
+
+/// Adds a solution to a position. A solution as it is printed repeats the fixed pieces.
+fn with_solution(mut position: Position, flag: &str, lists: &[String]) -> Result<Position> {
+    let fixed: Position = position.clone();
+    for Placed { square, kind } in pieces(flag, lists)? {
+        if fixed.piece_at(square).is_none_or(|piece| piece.kind != kind) {
+            position.put(square, kind.into()).with_context(|| flag.to_owned())?;
+        }
+    }
+    Ok(position)
+}
+
+fn check(position: &Position, session: &mut Session) -> Result<Status> {
+    let clashes: Vec<[Placed; 2]> = place::clashes(position)?;
+    let status: Status = if clashes.is_empty() { Status::Answered } else { Status::NoSolution };
+    let answer =
+        Answer::new(Number::Small(clashes.len() as u64), Body::Clashes(position, &clashes));
+    session.conclude(Answer { status, ..answer })
+}
+
+fn draw(position: Position, session: &mut Session) -> Result<Status> {
+    let solution: Vec<Placed> =
+        position.pieces().map(|(square, piece)| Placed { square, kind: piece.kind }).collect();
+    let solutions =
+        Solutions { problem: &Problem::new(position), source: Source::AtHand(Some(solution)) };
+    session.conclude(Answer::new(Number::Uncounted, Body::Placements(solutions)))
+}

@@ -1,0 +1,241 @@
+//! `swap-knights`: the fewest moves from one arrangement of knights to another.
+
+use anyhow::{Context, Result, bail, ensure};
+use chesspuz::notation::SquareList;
+use chesspuz::swap::{self, Army, Census, Puzzle, Rules, Solution};
+use chesspuz::{Board, Leap, Outcome, Position};
+use clap::{Args, ValueEnum};
+
+use crate::Status;
+use crate::answer::{Answer, Body, Ends, Note, Number, Reason, Shape};
+use crate::flags::{BoardFlags, RunFlags, refuse_with, squares};
+use crate::formats::Printer;
+use crate::session::Session;
+
+const EXAMPLES: &str = "\
+Examples:
+  chesspuz swap-knights --puzzle guarini --format board
+  chesspuz swap-knights --board 3x4 --white a1:c1 --black a4:c4 --alternate
+  chesspuz swap-knights --position n1n/3/N1N --census";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES, next_help_heading = "Start and goal")]
+pub(super) struct Flags {
+    /// The white knights; N in a FEN or a diagram
+    #[arg(long, value_name = "LIST")]
+    white: Vec<String>,
+    /// The black knights; n in a FEN or a diagram
+    #[arg(long, value_name = "LIST")]
+    black: Vec<String>,
+    /// johannes, four-knights, guarini, six-knights or seventh-guest
+    #[arg(long, value_name = "NAME", hide_possible_values = true, ignore_case = true)]
+    #[arg(conflicts_with_all = ["white", "black", "board", "columns", "rows", "position", "file"])]
+    puzzle: Option<Classic>,
+    /// Where white must end [default: the colours trade places]
+    #[arg(long, value_name = "LIST")]
+    goal_white: Vec<String>,
+    /// Where black must end
+    #[arg(long, value_name = "LIST")]
+    goal_black: Vec<String>,
+    /// The goal as a position; so is a second one in --file
+    #[arg(long, value_name = "FEN", conflicts_with_all = ["goal_white", "goal_black"])]
+    goal: Option<String>,
+    #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
+    board: BoardFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Rules and method")]
+struct RuleFlags {
+    /// The colours take turns, white first
+    #[arg(long)]
+    alternate: bool,
+    /// No knight may land where the other colour attacks
+    #[arg(long)]
+    unattacked: bool,
+    /// The knights differ: the ith white trades with the ith black
+    #[arg(long)]
+    numbered: bool,
+    /// Count runs of moves by one knight, and only then moves
+    #[arg(long)]
+    fewest_plays: bool,
+    /// Move as another leaper
+    #[arg(long, value_name = "A,B", default_value = "1,2")]
+    leap: Leap,
+    /// Solve every position, and show a hardest one
+    #[arg(long)]
+    census: bool,
+    /// backward or astar [default: the faster]
+    #[arg(long, value_name = "NAME", hide_possible_values = true, ignore_case = true)]
+    algorithm: Option<Algorithm>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Algorithm {
+    Backward,
+    Astar,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Classic {
+    Johannes,
+    FourKnights,
+    Guarini,
+    SixKnights,
+    SeventhGuest,
+}
+
+impl Classic {
+    /// The empty board as a FEN, and the white and the black knights.
+    fn setup(self) -> [&'static str; 3] {
+        match self {
+            Classic::Johannes => ["*1**/*2*/*3/4", "c2,b4", "a1,c1"],
+            Classic::FourKnights => ["8/8/8/8/8/8/8/8", "b1,g1", "b8,g8"],
+            Classic::Guarini => ["3/3/3", "a1,c1", "a3,c3"],
+            Classic::SixKnights => ["3/3/3/3", "a1:c1", "a4:c4"],
+            Classic::SeventhGuest => ["5/5/5/5/5", "b1,c1:c2,d1:d4,e1:e5", "a1:a5,b2:b5,c4:c5,d5"],
+        }
+    }
+}
+
+/// An army from two lists. One square more than any board has is enough to have it refused.
+fn army(white: &SquareList, black: &SquareList) -> Army {
+    Army::new(
+        white.iter().take(Puzzle::MAX_SQUARES + 1),
+        black.iter().take(Puzzle::MAX_SQUARES + 1),
+    )
+}
+
+impl Flags {
+    pub(super) fn run(&self) -> Result<Status> {
+        let (printer, flags): (Printer, &RuleFlags) = (self.run.printer(), &self.rules);
+        printer.require(Shape::Swap, "swap-knights", false)?;
+        let is_astar: bool = flags.algorithm == Some(Algorithm::Astar);
+        refuse_with(
+            "--census",
+            &[("--algorithm astar", flags.census && is_astar)],
+            "it needs the backward table",
+        )?;
+        let (board, start, second) = self.start()?;
+        printer.require_room(&board)?;
+        let goal: Army = self.goal(&board, &start, second)?;
+        let rules = Rules::default()
+            .leap(flags.leap)
+            .alternate(flags.alternate)
+            .unattacked(flags.unattacked)
+            .numbered(flags.numbered)
+            .fewest_plays(flags.fewest_plays);
+        let puzzle = Puzzle::new(&board, &start, &goal, rules)?;
+        let ends = Ends { board: &board, start: &start, goal: &goal, numbered: flags.numbered };
+        self.run.start(printer, |session| flags.answer(&puzzle, ends, session))
+    }
+
+    /// The board, the start, and the goal if the file has one.
+    fn start(&self) -> Result<(Board, Army, Option<Position>)> {
+        if let Some([board, white, black]) = self.puzzle.map(Classic::setup) {
+            let position: Position = self.board.shaped(board.parse()?)?;
+            return Ok((position.board().clone(), army(&white.parse()?, &black.parse()?), None));
+        }
+        let mut positions: Vec<Position> = self.board.positions()?;
+        let (count, source) = (positions.len(), self.board.source());
+        ensure!(
+            is_one_game(&positions),
+            "{source} holds {count} positions; expected a start, and perhaps a goal"
+        );
+        let last: Option<Position> = positions.pop_if(|_| count > 1);
+        let mut start = Army::of(&positions[0])?;
+        if start == Army::default() {
+            start = army(&squares("--white", &self.white)?, &squares("--black", &self.black)?);
+            ensure!(
+                start != Army::default(),
+                "there are no knights; expected --white and --black, --position, --file or --puzzle"
+            );
+        } else {
+            let lists = [("--white", !self.white.is_empty()), ("--black", !self.black.is_empty())];
+            refuse_with(source, &lists, "both give the knights")?;
+        }
+        Ok((positions[0].board().clone(), start, last))
+    }
+
+    fn goal(&self, board: &Board, start: &Army, second: Option<Position>) -> Result<Army> {
+        let given = [
+            ("--goal", self.goal.is_some()),
+            ("--goal-white", !self.goal_white.is_empty()),
+            ("--goal-black", !self.goal_black.is_empty()),
+        ];
+        let position: Position = match (second, &self.goal) {
+            (Some(second), _) => {
+                let flag = format!("a second position in {}", self.board.source());
+                refuse_with(&flag, &given, "both give the goal").map(|()| second)?
+            }
+            (None, Some(text)) => text.parse().context("--goal")?,
+            _ if given.iter().any(|(_, is_given)| *is_given) => {
+                return Ok(army(
+                    &squares("--goal-white", &self.goal_white)?,
+                    &squares("--goal-black", &self.goal_black)?,
+                ));
+            }
+            _ => return Ok(start.traded()?),
+        };
+        let size = |board: &Board| format!("{}x{}", board.columns(), board.rows());
+        let (ours, theirs) = (size(board), size(position.board()));
+        ensure!(
+            ours == theirs,
+            "the goal's board is {theirs} and the start's {ours}; expected the same"
+        );
+        if let Some(square) = board.squares().find(|&square| !position.board().contains(square)) {
+            bail!("{square} is a hole in the goal but not in the start; expected the same board");
+        }
+        Ok(Army::of(&position)?)
+    }
+}
+
+/// Whether the positions are a start and perhaps a goal, or a solution as it was printed: the
+/// start, perhaps the goal, and then one knight moved from each position to the next.
+fn is_one_game(positions: &[Position]) -> bool {
+    let is_one_run = |(before, after): (&Position, &Position)| {
+        after.pieces().filter(|&(square, piece)| before.piece_at(square) != Some(piece)).count()
+            <= 1
+    };
+    let first_step: usize = if positions.get(1) == positions.last() { 2 } else { 1 };
+    let steps = positions.iter().skip(first_step);
+    positions.iter().take(1).chain(steps.clone()).zip(steps).all(is_one_run)
+}
+
+impl RuleFlags {
+    fn answer(&self, puzzle: &Puzzle, ends: Ends, session: &mut Session) -> Result<Status> {
+        let note = Note { boards: Some(puzzle.boards()), ..Note::default() };
+        if self.census {
+            let census: Census = puzzle.census(session.budget)?;
+            let (n, reachable) =
+                (Number::Small(census.layers().len() as u64 - 1), Some(census.reachable()));
+            return session.conclude(
+                Answer::new(n, Body::Census(ends, &census)).with_note(Note { reachable, ..note }),
+            );
+        }
+        let algorithm: swap::Algorithm = match self.algorithm {
+            None => swap::Algorithm::Fastest,
+            Some(Algorithm::Backward) => swap::Algorithm::Backward,
+            Some(Algorithm::Astar) => swap::Algorithm::AStar,
+        };
+        let outcome: Outcome<Solution, _> = puzzle.solve(algorithm, session.budget)?;
+        let answer: Answer = match &outcome {
+            Outcome::Solved(solution) => {
+                let length: usize = if self.fewest_plays {
+                    solution.runs().count()
+                } else {
+                    solution.moves().len()
+                };
+                Answer::new(Number::Small(length as u64), Body::Swap(ends, Some(solution)))
+            }
+            Outcome::Impossible(why) => {
+                Answer::impossible(Reason::Swap(*why), Body::Swap(ends, None))
+            }
+        };
+        session.conclude(answer.with_note(note))
+    }
+}

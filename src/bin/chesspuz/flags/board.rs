@@ -1,0 +1,126 @@
+//! The board, and the pieces that come with it.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use chesspuz::notation::{SquareList, parse_positions};
+use chesspuz::{Board, Position, Square};
+use clap::Args;
+
+use super::{refuse_with, squares};
+use crate::input;
+
+#[derive(Args)]
+#[command(next_help_heading = "Board (a LIST is like \"a1, c3:d5\")")]
+pub(crate) struct BoardFlags {
+    /// Columns x rows, such as 5x7, or 12 for 12x12 [default: 8]
+    #[arg(long, value_name = "SIZE", conflicts_with_all = ["columns", "rows", "position", "file"])]
+    board: Option<String>,
+    /// The number of files
+    #[arg(short, long, value_name = "N", conflicts_with_all = ["position", "file"])]
+    columns: Option<u32>,
+    /// The number of ranks
+    #[arg(short, long, value_name = "N", conflicts_with_all = ["position", "file"])]
+    rows: Option<u32>,
+    /// The board has only these squares
+    #[arg(long, value_name = "LIST")]
+    squares: Vec<String>,
+    /// Squares that don't exist: lines of attack stop there
+    #[arg(long, value_name = "LIST")]
+    holes: Vec<String>,
+    /// Squares where nothing may stand: lines pass over
+    #[arg(long, value_name = "LIST")]
+    forbid: Vec<String>,
+    /// Board and pieces, of any size; * is a hole
+    #[arg(long, value_name = "FEN", conflicts_with = "file")]
+    position: Option<String>,
+    /// A FEN or a diagram; - is stdin
+    #[arg(long, value_name = "PATH")]
+    file: Option<PathBuf>,
+}
+
+impl BoardFlags {
+    /// Whether the board is `infinite`, which no other board flag can go with.
+    pub(crate) fn is_infinite(&self) -> Result<bool> {
+        let is_infinite =
+            self.board.as_ref().is_some_and(|size| size.trim().eq_ignore_ascii_case("infinite"));
+        let lists =
+            [("--squares", &self.squares), ("--holes", &self.holes), ("--forbid", &self.forbid)];
+        let given = lists.map(|(flag, list)| (flag, is_infinite && !list.is_empty()));
+        refuse_with("--board infinite", &given, "it has nothing in the way").map(|()| is_infinite)
+    }
+
+    /// The flag that gave the pieces.
+    pub(crate) fn source(&self) -> &'static str {
+        if self.file.is_some() { "--file" } else { "--position" }
+    }
+
+    /// Refuses `--file -` when a batch is to be read too.
+    pub(crate) fn spare_stdin(&self, for_batch: bool) -> Result<()> {
+        let reads_stdin: bool = self.file.as_ref().is_some_and(|path| path.as_os_str() == "-");
+        refuse_with("--batch", &[("--file -", for_batch && reads_stdin)], "both would read stdin")
+    }
+
+    pub(crate) fn position(&self) -> Result<Position> {
+        let mut positions: Vec<Position> = self.positions()?;
+        let count: usize = positions.len();
+        ensure!(count == 1, "{} holds {count} positions; expected one", self.source());
+        Ok(positions.remove(0))
+    }
+
+    /// The positions given, or the empty board. Only the first is [`shaped`](Self::shaped).
+    pub(crate) fn positions(&self) -> Result<Vec<Position>> {
+        let mut positions: Vec<Position> = match (&self.position, &self.file) {
+            (Some(text), _) => parse_positions(text).context("--position")?,
+            (_, Some(path)) => {
+                parse_positions(&input::read_text(path)?).with_context(|| format!("{path:?}"))?
+            }
+            _ => vec![self.empty_board()?.into()],
+        };
+        positions[0] = self.shaped(std::mem::take(&mut positions[0]))?;
+        Ok(positions)
+    }
+
+    fn empty_board(&self) -> Result<Board> {
+        if self.is_infinite()? {
+            bail!("--board infinite is only for knight-path; expected a size such as 8 or 5x7");
+        } else if let Some(size) = &self.board {
+            return size.parse().context("--board");
+        }
+        let only: SquareList = squares("--squares", &self.squares)?;
+        let extent =
+            |side: fn(Square) -> u32| only.iter().map(side).max().map_or(8, |last| last + 1);
+        let columns: u32 = self.columns.unwrap_or_else(|| extent(Square::file));
+        Ok(Board::new(columns, self.rows.unwrap_or_else(|| extent(Square::rank)))?)
+    }
+
+    /// The position with `--squares`, `--holes` and `--forbid` applied.
+    pub(crate) fn shaped(&self, position: Position) -> Result<Position> {
+        if [&self.squares, &self.holes, &self.forbid].iter().all(|list| list.is_empty()) {
+            return Ok(position);
+        }
+        let mut board: Board = position.board().clone();
+        if !self.squares.is_empty() {
+            board.keep_only(squares("--squares", &self.squares)?.iter()).context("--squares")?;
+        }
+        squares("--holes", &self.holes)?
+            .iter()
+            .try_for_each(|hole| board.cut(hole))
+            .context("--holes")?;
+        squares("--forbid", &self.forbid)?
+            .iter()
+            .try_for_each(|square| board.forbid(square))
+            .context("--forbid")?;
+        ensure!(
+            board.squares().next().is_some(),
+            "--squares and --holes leave no square; expected at least one"
+        );
+        let mut shaped = Position::from(board);
+        for (square, piece) in position.pieces() {
+            shaped
+                .put(square, piece)
+                .with_context(|| format!("the {} on {square}", piece.kind.name()))?;
+        }
+        Ok(shaped)
+    }
+}

@@ -1,0 +1,47 @@
+//! The knight's leap, and the hostile pieces around it.
+
+use anyhow::{Result, ensure};
+use chesspuz::{Board, Kind, Leap, Placed};
+use clap::Args;
+
+use super::{pieces, refuse_with, squares};
+
+#[derive(Args)]
+#[command(next_help_heading = "Pieces")]
+pub(crate) struct KnightFlags {
+    /// Hostile bishops, such as g7
+    #[arg(long, value_name = "LIST")]
+    avoid_bishop: Vec<String>,
+    /// Hostile pieces, such as Qd5,Rh1
+    #[arg(long, value_name = "PIECES")]
+    avoid: Vec<String>,
+    /// Move as another leaper
+    #[arg(long, value_name = "A,B", default_value = "1,2")]
+    pub(crate) leap: Leap,
+}
+
+impl KnightFlags {
+    pub(crate) fn hostile(&self, board: &Board) -> Result<Vec<Placed>> {
+        let mut hostile: Vec<Placed> = pieces("--avoid", &self.avoid)?;
+        let area: usize = board.columns() as usize * board.rows() as usize;
+        for square in squares("--avoid-bishop", &self.avoid_bishop)?.iter() {
+            board.require(square)?;
+            hostile.push(Placed { square, kind: Kind::Bishop });
+            ensure!(
+                hostile.len() <= area,
+                "--avoid-bishop names more pieces than there are squares"
+            );
+        }
+        Ok(hostile)
+    }
+
+    /// Refuses what the infinite board cannot have.
+    pub(crate) fn require_lone_knight(&self) -> Result<()> {
+        let given = [
+            ("--avoid-bishop", !self.avoid_bishop.is_empty()),
+            ("--avoid", !self.avoid.is_empty()),
+            ("--leap", self.leap != Leap::KNIGHT),
+        ];
+        refuse_with("--board infinite", &given, "it has one knight, and nothing in the way")
+    }
+}

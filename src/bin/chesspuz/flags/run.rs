@@ -1,0 +1,61 @@
+//! How an answer is printed, and what may be spent on it.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use anyhow::Result;
+use chesspuz::Budget;
+use clap::{Args, ColorChoice};
+
+use super::values;
+use crate::Status;
+use crate::formats::{Format, Printer};
+use crate::session::Session;
+
+#[derive(Args)]
+#[command(next_help_heading = "Output and limits")]
+pub(crate) struct RunFlags {
+    /// text, number, lines, json, board, svg, fen or compact
+    #[arg(long, value_enum, hide_possible_values = true, ignore_case = true)]
+    pub(crate) format: Option<Format>,
+    /// Colour in --format board: auto, always or never
+    #[arg(
+        long,
+        value_name = "WHEN",
+        default_value = "auto",
+        hide_default_value = true,
+        hide_possible_values = true
+    )]
+    color: ColorChoice,
+    /// Work on N threads [default: all cores]
+    #[arg(long, value_name = "N", value_parser = values::threads)]
+    threads: Option<NonZeroUsize>,
+    /// Give up after this long, with exit 3
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    timeout: Option<Duration>,
+    /// Give up past this much memory
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes, default_value = "4G")]
+    max_memory: u64,
+}
+
+impl RunFlags {
+    pub(crate) fn printer(&self) -> Printer {
+        Printer { format: self.format.unwrap_or(Format::Text), color: self.color }
+    }
+
+    /// Starts the clock, and runs `work`.
+    pub(crate) fn start(
+        &self,
+        printer: Printer,
+        work: impl FnOnce(&mut Session) -> Result<Status>,
+    ) -> Result<Status> {
+        let mut budget = Budget::default().max_memory(self.max_memory);
+        if let Some(threads) = self.threads {
+            budget = budget.threads(threads);
+        }
+        if let Some(timeout) = self.timeout {
+            budget = budget.timeout(timeout);
+        }
+        Session::run(printer, &budget, work)
+    }
+}

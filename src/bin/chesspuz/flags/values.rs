@@ -1,0 +1,62 @@
+//! Flag values that are not chess: numbers of turns, seconds, sizes and repeated lists.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use chesspuz::Placed;
+use chesspuz::notation::{SquareList, parse_pieces};
+
+/// The squares of a LIST that may have been given more than once.
+pub(crate) fn squares(flag: &str, lists: &[String]) -> Result<SquareList> {
+    lists.join(" ").parse().with_context(|| flag.to_owned())
+}
+
+/// The pieces of a list that may have been given more than once.
+pub(crate) fn pieces(flag: &str, lists: &[String]) -> Result<Vec<Placed>> {
+    let lists = lists.iter().map(|list| parse_pieces(list).with_context(|| flag.to_owned()));
+    Ok(lists.collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// A number of turns, in digits or as a power such as `10^18` or `1e18`.
+pub(crate) fn turns(text: &str) -> Result<u64, &'static str> {
+    let number = |text: &str| text.trim().parse::<u64>().ok();
+    let power = |base: u64, exponent: &str| base.checked_pow(exponent.parse().ok()?);
+    let value: Option<u64> = match (text.split_once('^'), text.split_once(['e', 'E'])) {
+        (Some((base, exponent)), _) => number(base).and_then(|base| power(base, exponent)),
+        (_, Some((factor, exponent))) => {
+            number(factor).zip(power(10, exponent)).and_then(|(a, b)| a.checked_mul(b))
+        }
+        _ => number(text),
+    };
+    value.filter(|&turns| turns <= 10u64.pow(18)).ok_or("expected a whole number from 0 to 10^18")
+}
+
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds =
+        text.trim().trim_end_matches('s').parse::<f64>().ok().filter(|&seconds| seconds > 0.0);
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("expected a positive number of seconds, such as 10 or 0.5")
+}
+
+/// A number of bytes, with K, M, G or T for powers of 1024.
+pub(super) fn bytes(text: &str) -> Result<u64, &'static str> {
+    let text: String = text.trim().to_ascii_uppercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let prefix: &str = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);
+    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == prefix);
+    let size = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(power)
+        .map(|(n, power)| n * 1024f64.powi(power as i32));
+    size.filter(|&size| size >= 1.0)
+        .map(|size| size as u64)
+        .ok_or("expected a size such as 512M or 4G")
+}
+
+pub(super) fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
+    let threads = text.trim().parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= 1024);
+    threads.ok_or("expected a number of threads from 1 to 1024")
+}

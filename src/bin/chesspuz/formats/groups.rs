@@ -1,0 +1,173 @@
+//! An answer as groups of items, for the formats that are made of words.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use anyhow::Result;
+use chesspuz::{Board, Budget, Kind, Placed, Shade, Square};
+
+use crate::answer::Body;
+use crate::solutions::{Solutions, Source};
+
+/// What stands around and between the items of a group. Items need no escaping: they are squares,
+/// moves, numbers and FENs.
+pub(super) struct Punctuation {
+    pub(super) open: &'static str,
+    pub(super) comma: &'static str,
+    pub(super) close: &'static str,
+    /// A whole group with no items.
+    pub(super) empty: &'static str,
+    /// Between a key and its value.
+    pub(super) equals: &'static str,
+    /// Whether a placement's pieces come by rank, then by file.
+    pub(super) by_rank: bool,
+}
+
+struct Writer<'a, W> {
+    marks: &'a Punctuation,
+    budget: &'a Budget,
+    out: &'a mut W,
+    items: usize,
+}
+
+impl<W: Write> Writer<'_, W> {
+    /// Writes a group, unless it has no items.
+    #[inline]
+    fn group<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        write: impl Fn(&mut W, T) -> std::io::Result<()>,
+    ) -> Result<()> {
+        let mut is_open: bool = false;
+        for item in items {
+            self.out
+                .write_all(if is_open { self.marks.comma } else { self.marks.open }.as_bytes())?;
+            write(self.out, item)?;
+            (is_open, self.items) = (true, self.items + 1);
+            if self.items.is_multiple_of(4096) {
+                self.budget.check()?;
+            }
+        }
+        if is_open {
+            self.out.write_all(self.marks.close.as_bytes())?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn list(&mut self, items: impl IntoIterator<Item = impl Display>) -> Result<()> {
+        self.group(items, |out, item| write!(out, "{item}"))
+    }
+
+    fn table(
+        &mut self,
+        items: impl IntoIterator<Item = (impl Display, impl Display)>,
+    ) -> Result<()> {
+        let equals: &str = self.marks.equals;
+        self.group(items, |out, (key, value)| write!(out, "{key}{equals}{value}"))
+    }
+}
+
+pub(super) fn shade_word(square: Square, as_bool: bool) -> String {
+    if as_bool { (square.shade() == Shade::Light).to_string() } else { square.shade().to_string() }
+}
+
+/// Writes every group of an answer.
+#[inline]
+pub(super) fn write(
+    body: Body,
+    marks: &Punctuation,
+    budget: &Budget,
+    out: &mut impl Write,
+) -> Result<()> {
+    let mut writer = Writer { marks, budget, out, items: 0 };
+    match body {
+        Body::Nothing => Ok(()),
+        Body::Shades { squares, as_bool, .. } => {
+            squares.iter().try_for_each(|s| writer.list([shade_word(s, as_bool)]))
+        }
+        Body::Path(_, path) => writer.list(path),
+        Body::Paths(_, paths) => {
+            paths.iter().flat_map(|paths| paths.iter()).try_for_each(|path| writer.list(path))
+        }
+        Body::Journey(from, to) => writer.list(from.path(to)),
+        Body::Pairs(_, pairs) => {
+            pairs.iter().flat_map(|pairs| pairs.iter()).try_for_each(|pair| writer.list(pair))
+        }
+        Body::Reached(_, squares) => writer.list(squares),
+        Body::Walks(_, walks) => writer.table(walks.iter().map(|(square, count)| (square, count))),
+        Body::Distances(_, distances) => writer.table(distances.iter()),
+        Body::Swap(_, solution) => {
+            solution.iter().flat_map(|s| s.runs()).try_for_each(|run| writer.list(run))
+        }
+        Body::Census(ends, census) => {
+            writer.table(
+                census.layers().iter().enumerate().filter(|(_, positions)| **positions > 0),
+            )?;
+            writer.list([census.hardest().on(ends.board)?])
+        }
+        Body::Clashes(_, pairs) => pairs.iter().try_for_each(|pair| writer.list(pair)),
+        Body::Placements(solutions) => placements(&solutions, marks, budget, out),
+    }
+}
+
+/// A piece's name and the comma after it, padded so that it is copied in one move.
+#[derive(Clone, Copy)]
+struct Token {
+    bytes: [u8; 15],
+    len: u8,
+}
+
+/// The token of each square, with a stand-in for the piece's letter.
+fn tokens(board: &Board, comma: &str) -> Vec<Token> {
+    let squares = (0..board.columns())
+        .flat_map(|file| (0..board.rows()).map(move |rank| Square::new(file, rank)));
+    let token = |square: Square| {
+        let (text, mut bytes) =
+            (format!("{}{comma}", Placed { square, kind: Kind::King }), [0; 15]);
+        bytes[..text.len()].copy_from_slice(text.as_bytes());
+        Token { bytes, len: text.len() as u8 }
+    };
+    squares.map(token).collect()
+}
+
+fn placements(
+    solutions: &Solutions,
+    marks: &Punctuation,
+    budget: &Budget,
+    out: &mut impl Write,
+) -> Result<()> {
+    const MAX_TOKENS: u32 = 1 << 14;
+    let board: &Board = solutions.board();
+    let is_bulk: bool = !matches!(solutions.source, Source::AtHand(_))
+        && board.columns() * board.rows() <= MAX_TOKENS;
+    let tokens: Vec<Token> = if is_bulk { tokens(board, marks.comma) } else { Vec::new() };
+    let append = |pieces: &[Placed], buffer: &mut Vec<u8>| {
+        if pieces.is_empty() {
+            return buffer.extend(marks.empty.bytes());
+        }
+        buffer.extend(marks.open.bytes());
+        for piece in pieces {
+            let start: usize = buffer.len();
+            match tokens.get((piece.square.file() * board.rows() + piece.square.rank()) as usize) {
+                Some(token) => {
+                    buffer.extend_from_slice(&token.bytes);
+                    buffer[start] = piece.kind.letter() as u8;
+                    buffer.truncate(start + usize::from(token.len));
+                }
+                None => buffer.extend(format!("{piece}{}", marks.comma).bytes()),
+            }
+        }
+        buffer.truncate(buffer.len() - marks.comma.len());
+        buffer.extend(marks.close.bytes());
+    };
+    solutions.write(budget, out, |pieces, buffer| {
+        if marks.by_rank {
+            let mut pieces: Vec<Placed> = pieces.to_vec();
+            pieces.sort_by_key(|piece| piece.square.rank());
+            append(&pieces, buffer);
+        } else {
+            append(pieces, buffer);
+        }
+    })
+}

@@ -1,0 +1,94 @@
+//! The placements of an answer: at hand, or still to be listed.
+
+use std::io::Write;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use anyhow::Result;
+use chesspuz::place::Problem;
+use chesspuz::{BigUint, Board, Budget, Placed, Position};
+
+pub(crate) struct Solutions<'a> {
+    pub(crate) problem: &'a Problem,
+    pub(crate) source: Source,
+}
+
+pub(crate) enum Source {
+    /// One solution, or none.
+    AtHand(Option<Vec<Placed>>),
+    All,
+    /// At most so many, from the start of the listing.
+    First(u64),
+}
+
+impl<'a> Solutions<'a> {
+    pub(crate) fn board(&self) -> &'a Board {
+        self.problem.position().board()
+    }
+
+    pub(crate) fn count(&mut self, budget: &Budget) -> Result<BigUint> {
+        let count: BigUint = match self.source {
+            Source::AtHand(ref solution) => u8::from(solution.is_some()).into(),
+            Source::All => self.problem.count(budget)?,
+            Source::First(limit) => self.problem.count_up_to(limit, budget)?.into(),
+        };
+        if count == BigUint::ZERO {
+            // The search can take far longer than the count to find that there is nothing.
+            self.source = Source::AtHand(None);
+        }
+        Ok(count)
+    }
+
+    /// Visits the solutions in order, on this thread.
+    pub(crate) fn for_each(
+        &self,
+        budget: &Budget,
+        mut visit: impl FnMut(&[Placed]) -> Result<()>,
+    ) -> Result<()> {
+        let mut left: u64 = match self.source {
+            Source::AtHand(ref solution) => return solution.as_deref().map_or(Ok(()), visit),
+            Source::All => u64::MAX,
+            Source::First(0) => return Ok(self.problem.count_up_to(0, budget).map(drop)?),
+            Source::First(limit) => limit,
+        };
+        let mut visited: Result<()> = Ok(());
+        self.problem.for_each(budget, |solution| {
+            (visited, left) = (visit(solution), left - 1);
+            go_on(visited.is_ok() && left > 0)
+        })?;
+        visited
+    }
+
+    /// Writes each solution as `render` appends it to a buffer; a whole listing on all threads.
+    pub(crate) fn write(
+        &self,
+        budget: &Budget,
+        out: &mut impl Write,
+        render: impl Fn(&[Placed], &mut Vec<u8>) + Sync,
+    ) -> Result<()> {
+        if !matches!(self.source, Source::All) {
+            let mut buffer: Vec<u8> = Vec::new();
+            return self.for_each(budget, |solution| {
+                buffer.clear();
+                render(solution, &mut buffer);
+                Ok(out.write_all(&buffer)?)
+            });
+        }
+        let mut written: std::io::Result<()> = Ok(());
+        self.problem.stream(budget, render, |chunk| {
+            written = out.write_all(chunk).and_then(|()| out.flush());
+            go_on(written.is_ok())
+        })?;
+        Ok(written?)
+    }
+}
+
+fn go_on(condition: bool) -> ControlFlow<()> {
+    if condition { Continue(()) } else { Break(()) }
+}
+
+/// A solution on its board, in white pieces.
+pub(crate) fn position_of(board: &Board, solution: &[Placed]) -> chesspuz::Result<Position> {
+    let mut position = Position::from(board.clone());
+    solution.iter().try_for_each(|piece| position.put(piece.square, piece.kind.into()))?;
+    Ok(position)
+}

@@ -1,0 +1,109 @@
+//! A set of small numbers, one bit each: squares by their cell, or positions by their rank.
+
+use smallvec::{SmallVec, smallvec};
+
+/// A set of numbers below a fixed length. Up to 128 of them need no allocation.
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct BitSet {
+    words: SmallVec<[u64; 2]>,
+}
+
+impl Clone for BitSet {
+    /// `SmallVec`'s own `clone` goes word by word; this is one copy.
+    #[inline]
+    fn clone(&self) -> BitSet {
+        BitSet { words: SmallVec::from_slice(&self.words) }
+    }
+}
+
+/// The positions of a word's set bits, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lowest: usize = word.trailing_zeros() as usize;
+        (word != 0).then(|| {
+            word &= word - 1;
+            lowest
+        })
+    })
+}
+
+impl BitSet {
+    #[inline]
+    pub(crate) fn empty(len: usize) -> BitSet {
+        BitSet { words: smallvec![0; len.div_ceil(64)] }
+    }
+
+    pub(crate) fn full(len: usize) -> BitSet {
+        let mut words: SmallVec<[u64; 2]> = smallvec![u64::MAX; len / 64];
+        if !len.is_multiple_of(64) {
+            words.push((1 << (len % 64)) - 1);
+        }
+        BitSet { words }
+    }
+
+    pub(crate) fn of(len: usize, members: impl IntoIterator<Item = usize>) -> BitSet {
+        let mut set = BitSet::empty(len);
+        members.into_iter().for_each(|member| set.insert(member));
+        set
+    }
+
+    /// Numbers past the set's length are not in it.
+    #[inline(always)]
+    pub(crate) fn contains(&self, member: usize) -> bool {
+        self.words.get(member / 64).is_some_and(|word| word >> (member % 64) & 1 == 1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn insert(&mut self, member: usize) {
+        self.words[member / 64] |= 1 << (member % 64);
+    }
+
+    #[inline(always)]
+    pub(crate) fn remove(&mut self, member: usize) {
+        self.words[member / 64] &= !(1 << (member % 64));
+    }
+
+    /// Removes `member`, and says whether it was there.
+    #[inline(always)]
+    pub(crate) fn take(&mut self, member: usize) -> bool {
+        let present: bool = self.contains(member);
+        if present {
+            self.remove(member);
+        }
+        present
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.words.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = usize> + Clone + '_ {
+        let in_word = |(at, &word): (usize, &u64)| ones(word).map(move |bit| at * 64 + bit);
+        self.words.iter().enumerate().flat_map(in_word)
+    }
+
+    #[inline]
+    pub(crate) fn add(&mut self, other: &BitSet) {
+        self.words.iter_mut().zip(other.words()).for_each(|(word, other)| *word |= other);
+    }
+
+    #[inline]
+    pub(crate) fn subtract(&mut self, other: &BitSet) {
+        self.words.iter_mut().zip(other.words()).for_each(|(word, other)| *word &= !other);
+    }
+
+    pub(crate) fn keep(&mut self, other: &BitSet) {
+        self.words.iter_mut().zip(other.words()).for_each(|(word, other)| *word &= other);
+    }
+
+    #[inline(always)]
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    #[inline(always)]
+    pub(crate) fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+}

@@ -1,0 +1,50 @@
+//! The move of a knight, or of any other leaper.
+
+use smallvec::SmallVec;
+
+use super::{Board, Step};
+use crate::error::{Error, Result};
+
+/// A jump of so many squares one way and so many the other, written `1,2`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Leap {
+    short: u32,
+    long: u32,
+}
+
+impl Leap {
+    /// The knight's leap.
+    pub const KNIGHT: Leap = Leap { short: 1, long: 2 };
+
+    /// The leap of `a` squares one way and `b` the other, in either order.
+    ///
+    /// # Errors
+    ///
+    /// If both are 0.
+    pub fn new(a: u32, b: u32) -> Result<Leap> {
+        if a == 0 && b == 0 {
+            return Err(Error::Invalid("the leap 0,0 goes nowhere; a knight's is 1,2".to_owned()));
+        }
+        Ok(Leap { short: a.min(b), long: a.max(b) })
+    }
+
+    /// The distinct steps that fit on the board, in the order of the squares that they lead to.
+    pub(crate) fn steps(self, board: &Board) -> SmallVec<[Step; 8]> {
+        let mut steps: SmallVec<[Step; 8]> = SmallVec::new();
+        for (files, ranks) in [(self.short, self.long), (self.long, self.short)] {
+            if files < board.columns() && ranks < board.rows() {
+                let (files, ranks): Step = (files as i32, ranks as i32);
+                steps.extend([(-files, -ranks), (-files, ranks), (files, -ranks), (files, ranks)]);
+            }
+        }
+        steps.sort_unstable();
+        steps.dedup();
+        steps
+    }
+}
+
+impl Default for Leap {
+    fn default() -> Leap {
+        Leap::KNIGHT
+    }
+}

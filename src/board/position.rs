@@ -1,0 +1,68 @@
+//! A board with pieces on it.
+
+use std::collections::BTreeMap;
+
+use super::{Board, Piece, Square};
+use crate::error::{Error, Result};
+
+/// A board, and the pieces on it. It parses from a FEN or a diagram, and displays as a FEN.
+///
+/// # Examples
+///
+/// ```
+/// use chesspuz::{Kind, Position};
+///
+/// let position: Position = "n . n\n. * .\nN . N".parse()?;
+/// assert_eq!(position.to_string(), "n1n/1*1/N1N");
+/// assert_eq!(position.piece_at("a1".parse()?), Some(Kind::Knight.into()));
+/// # Ok::<(), chesspuz::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Position {
+    board: Board,
+    pieces: BTreeMap<Square, Piece>,
+}
+
+impl From<Board> for Position {
+    /// The board with nothing on it.
+    fn from(board: Board) -> Position {
+        Position { board, pieces: BTreeMap::new() }
+    }
+}
+
+impl Position {
+    /// The board under the pieces.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The piece on a square.
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        self.pieces.get(&square).copied()
+    }
+
+    /// The pieces, in the order of their squares.
+    pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> + '_ {
+        self.pieces.iter().map(|(&square, &piece)| (square, piece))
+    }
+
+    /// Puts a piece on the board.
+    ///
+    /// # Errors
+    ///
+    /// If the square does not exist, is forbidden, or is taken.
+    pub fn put(&mut self, square: Square, piece: Piece) -> Result<()> {
+        self.board.require_usable(square)?;
+        if self.pieces.contains_key(&square) {
+            return Err(Error::crowded(square));
+        }
+        self.pieces.insert(square, piece);
+        Ok(())
+    }
+}
+
+impl Error {
+    pub(crate) fn crowded(square: Square) -> Error {
+        Error::Invalid(format!("two pieces stand on {square}; a square holds at most one"))
+    }
+}

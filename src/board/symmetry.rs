@@ -1,0 +1,63 @@
+//! The rotations and reflections of a board.
+
+use super::{Board, Square};
+
+/// A rotation or reflection of the smallest rectangle that holds a board's squares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Symmetry {
+    low: Square,
+    high: Square,
+    flips_files: bool,
+    flips_ranks: bool,
+    transposes: bool,
+}
+
+impl Symmetry {
+    /// Those that keep the existing squares and the forbidden ones. The identity is first.
+    pub(crate) fn of(board: &Board) -> Vec<Symmetry> {
+        let a1 = Square::new(0, 0);
+        let (low, high) = Square::bounds(board.squares()).unwrap_or((a1, a1));
+        let is_square: bool = high.file() - low.file() == high.rank() - low.rank();
+        (0..if is_square { 8 } else { 4 })
+            .map(|bits: u8| Symmetry {
+                low,
+                high,
+                flips_files: bits & 1 != 0,
+                flips_ranks: bits & 2 != 0,
+                transposes: bits & 4 != 0,
+            })
+            .filter(|symmetry| {
+                board.squares().all(|square| {
+                    let image: Square = symmetry.apply(square);
+                    board.contains(image) && board.allows(image) == board.allows(square)
+                })
+            })
+            .collect()
+    }
+
+    pub(crate) fn is_identity(self) -> bool {
+        !(self.flips_files || self.flips_ranks || self.transposes)
+    }
+
+    /// Whether it turns files into ranks.
+    pub(crate) fn swaps_files_and_ranks(self) -> bool {
+        self.transposes
+    }
+
+    /// Whether it turns rising diagonals into falling ones.
+    pub(crate) fn swaps_diagonals(self) -> bool {
+        self.flips_files != self.flips_ranks
+    }
+
+    /// The image of a square of the board.
+    pub(crate) fn apply(self, square: Square) -> Square {
+        let along = |flips: bool, low: u32, at: u32, high: u32| match flips {
+            true => high - at,
+            false => at - low,
+        };
+        let x: u32 = along(self.flips_files, self.low.file(), square.file(), self.high.file());
+        let y: u32 = along(self.flips_ranks, self.low.rank(), square.rank(), self.high.rank());
+        let (x, y) = if self.transposes { (y, x) } else { (x, y) };
+        Square::new(self.low.file() + x, self.low.rank() + y)
+    }
+}

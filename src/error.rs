@@ -1,0 +1,104 @@
+//! The two ways in which a question goes without a solution: an error, or a proof that none exists.
+
+use std::fmt;
+use std::time::Duration;
+
+/// The result of every fallible function in this crate.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a question was refused or abandoned. Its message names the input and what is expected.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Text that is not in the notation.
+    #[error("cannot read {input:?}: {expected}")]
+    #[non_exhaustive]
+    Syntax {
+        /// The offending text, cut short if it is long.
+        input: String,
+        /// What should have stood there.
+        expected: String,
+    },
+    /// A question that makes no sense, such as one about a square off the board.
+    #[error("{0}")]
+    Invalid(String),
+    /// A question past a stated limit.
+    #[error("{0}")]
+    TooLarge(String),
+    /// The solver stopped early. This says nothing about whether a solution exists.
+    #[error("gave up {limit}; {proved}")]
+    #[non_exhaustive]
+    GaveUp {
+        /// What ran out.
+        limit: Limit,
+        /// What had been established by then, in words.
+        proved: String,
+    },
+}
+
+impl Error {
+    pub(crate) fn syntax(input: &str, expected: impl Into<String>) -> Error {
+        const QUOTED_CHARS: usize = 80;
+        let input: String = match input.char_indices().nth(QUOTED_CHARS) {
+            Some((end, _)) => format!("{}...", &input[..end]),
+            None => input.to_owned(),
+        };
+        Error::Syntax { input, expected: expected.into() }
+    }
+
+    pub(crate) fn gave_up(limit: Limit) -> Error {
+        Error::GaveUp { limit, proved: "nothing was proved yet".to_owned() }
+    }
+
+    /// Records what a solver had established when it gave up. Other errors pass through.
+    pub(crate) fn having_proved(self, fact: impl fmt::Display) -> Error {
+        match self {
+            Error::GaveUp { limit, .. } => Error::GaveUp { limit, proved: fact.to_string() },
+            other => other,
+        }
+    }
+}
+
+/// What a solver ran out of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// The time that the [`Budget`](crate::Budget) allowed.
+    Time(Duration),
+    /// The bytes that the [`Budget`](crate::Budget) allowed.
+    Memory(u64),
+    /// Methods: the problem is too large for an exhaustive search, and the others failed.
+    Methods,
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Limit::Time(time) => write!(f, "at the timeout of {time:?}"),
+            Limit::Memory(bytes) if bytes >= 1 << 20 => {
+                write!(f, "at the memory limit of {} MiB", bytes >> 20)
+            }
+            Limit::Memory(bytes) => write!(f, "at the memory limit of {bytes} bytes"),
+            Limit::Methods => write!(f, "on a board too large for an exhaustive search"),
+        }
+    }
+}
+
+/// The end of a search that ran to completion.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome<T, Why> {
+    /// The solution.
+    Solved(T),
+    /// There is provably none, for this reason.
+    Impossible(Why),
+}
+
+impl<T, Why> Outcome<T, Why> {
+    /// The solution, if there is one.
+    pub fn solved(self) -> Option<T> {
+        match self {
+            Outcome::Solved(solution) => Some(solution),
+            Outcome::Impossible(_) => None,
+        }
+    }
+}

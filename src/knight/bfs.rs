@@ -1,0 +1,177 @@
+//! Breadth-first search, one layer of equally distant nodes at a time.
+//!
+//! The queue is kept, and is the whole record of the search: a path is read back by looking for
+//! a neighbour in each earlier layer. Time is linear in the nodes reached, in a maze too; memory
+//! is a bit for each node, and four bytes for each one reached.
+
+use smallvec::SmallVec;
+
+use super::graph::{Course, Graph, Node};
+use crate::board::BitSet;
+use crate::budget::{Budget, Pace, Reservation};
+use crate::error::Result;
+
+/// Whether a search follows the moves, or goes against them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Direction {
+    Forward,
+    Backward,
+}
+
+/// A search in progress.
+pub(super) struct Layers<'a, G> {
+    graph: &'a G,
+    direction: Direction,
+    unseen: BitSet,
+    order: Vec<Node>,
+    /// Where each layer starts in `order`.
+    starts: Vec<u32>,
+    memory: Reservation<'a>,
+    pace: Pace<'a>,
+}
+
+impl<'a, G: Graph> Layers<'a, G> {
+    /// A search from `roots` that may enter the nodes of `enterable`.
+    pub(super) fn new(
+        graph: &'a G,
+        direction: Direction,
+        roots: Vec<Node>,
+        mut enterable: BitSet,
+        budget: &'a Budget,
+    ) -> Result<Self> {
+        roots.iter().for_each(|&root| enterable.remove(root as usize));
+        let (memory, pace) = (budget.reserve(0)?, Pace::new(budget));
+        Ok(Layers {
+            graph,
+            direction,
+            unseen: enterable,
+            order: roots,
+            starts: vec![0],
+            memory,
+            pace,
+        })
+    }
+
+    /// A search along the legal moves.
+    pub(super) fn forward(graph: &'a G, roots: Vec<Node>, budget: &'a Budget) -> Result<Self> {
+        Layers::new(graph, Direction::Forward, roots, graph.open().clone(), budget)
+    }
+
+    /// Adds a layer, unless nothing new can be reached.
+    pub(super) fn advance(&mut self) -> Result<bool> {
+        let (first, end) = (self.starts[self.depth()] as usize, self.order.len());
+        let (order, unseen) = (&mut self.order, self.unseen.words_mut());
+        for at in first..end {
+            let node: Node = order[at];
+            let enter = |next: Node| {
+                let bit: u64 = 1 << (next % 64);
+                if let Some(word) = unseen.get_mut(next as usize / 64).filter(|w| **w & bit != 0) {
+                    *word ^= bit;
+                    order.push(next);
+                }
+            };
+            match self.direction {
+                Direction::Forward => self.graph.leaps_from(node, enter),
+                Direction::Backward => self.graph.leaps_to(node, enter),
+            }
+        }
+        if self.order.len() == end {
+            return Ok(false);
+        }
+        self.starts.push(end as u32);
+        self.memory.grow_to(4 * (self.order.capacity() + self.starts.capacity()))?;
+        self.pace.step(end - first)?;
+        Ok(true)
+    }
+
+    /// Adds layers until there are `depth` of them after the roots, or no more.
+    pub(super) fn advance_to(mut self, depth: u64) -> Result<Self> {
+        while (self.depth() as u64) < depth && self.advance()? {}
+        Ok(self)
+    }
+
+    /// The distance of the last layer from the roots.
+    pub(super) fn depth(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub(super) fn layer(&self, depth: usize) -> &[Node] {
+        let end: usize = self.starts.get(depth + 1).map_or(self.order.len(), |&end| end as usize);
+        &self.order[self.starts[depth] as usize..end]
+    }
+
+    pub(super) fn frontier(&self) -> &[Node] {
+        self.layer(self.depth())
+    }
+
+    /// Every node reached, nearest first.
+    pub(super) fn reached(&self) -> &[Node] {
+        &self.order
+    }
+
+    /// Each node's distance from the roots, or `u32::MAX` if it was not reached.
+    pub(super) fn distances(&self) -> Vec<u32> {
+        let mut distances: Vec<u32> = vec![u32::MAX; self.graph.nodes()];
+        for depth in 0..=self.depth() {
+            self.layer(depth).iter().for_each(|&node| distances[node as usize] = depth as u32);
+        }
+        distances
+    }
+
+    /// Whether the search has reached a node that it may enter.
+    pub(super) fn has_seen(&self, node: Node) -> bool {
+        !self.unseen.contains(node as usize)
+    }
+
+    /// A shortest way from a node of the frontier back to a root, both included.
+    pub(super) fn trace_back(&self, from: Node) -> Vec<Node> {
+        let mut way: Vec<Node> = vec![from];
+        for depth in (0..self.depth()).rev() {
+            let mut neighbours: SmallVec<[Node; 8]> = SmallVec::new();
+            let keep =
+                |node: Node| neighbours.extend((node < self.graph.nodes() as u32).then_some(node));
+            match self.direction {
+                Direction::Forward => self.graph.leaps_to(way[way.len() - 1], keep),
+                Direction::Backward => self.graph.leaps_from(way[way.len() - 1], keep),
+            }
+            let (low, high) =
+                neighbours.iter().fold((Node::MAX, 0), |(l, h), &n| (n.min(l), n.max(h)));
+            let is_neighbour =
+                |node: &&Node| (low..=high).contains(*node) && neighbours.contains(node);
+            way.extend(self.layer(depth).iter().find(is_neighbour));
+        }
+        way
+    }
+}
+
+/// Searches from the start until the frontier holds an approach to the target.
+pub(super) fn search<'a, G: Graph>(
+    course: &'a Course<G>,
+    budget: &'a Budget,
+) -> Result<Option<Layers<'a, G>>> {
+    let mut layers = Layers::forward(&course.graph, vec![course.start], budget)?;
+    if course.approaches.contains(&course.start) {
+        return Ok(Some(layers));
+    }
+    while !course.approaches.is_empty() && advance_proving(&mut layers, 1)? {
+        if course.approaches.iter().any(|&node| layers.has_seen(node)) {
+            return Ok(Some(layers));
+        }
+    }
+    Ok(None)
+}
+
+/// Advances a search that has not met its goal, with `beyond` more moves known to be needed.
+pub(super) fn advance_proving<G: Graph>(layers: &mut Layers<G>, beyond: usize) -> Result<bool> {
+    let moves: usize = layers.depth() + beyond + 1;
+    layers
+        .advance()
+        .map_err(|error| error.having_proved(format_args!("any path has at least {moves} moves")))
+}
+
+/// The nodes of a shortest path, from the start to an approach.
+pub(super) fn path<G: Graph>(course: &Course<G>, budget: &Budget) -> Result<Option<Vec<Node>>> {
+    let Some(layers) = search(course, budget)? else { return Ok(None) };
+    let last = layers.frontier().iter().find(|node| course.approaches.contains(node));
+    Ok(last.map(|&last| layers.trace_back(last).into_iter().rev().collect()))
+}

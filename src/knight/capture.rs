@@ -1,0 +1,172 @@
+//! The graph of safe moves when the knight may capture.
+//!
+//! A capture changes which squares are safe, so a node is a cell and the set of pieces taken.
+//! There can be 2^pieces such sets. Only the nodes that could lie on a short enough walk are
+//! built, best first, by their distance on a board without hostile pieces (A*).
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::bfs::Layers;
+use super::field::Field;
+use super::graph::{Course, Graph, Grid, Leaps, Node};
+use crate::board::{BitSet, Square};
+use crate::budget::{Budget, Pace, Reservation};
+use crate::error::Result;
+
+/// Which walks the graph must hold.
+#[derive(Clone, Copy)]
+pub(super) enum Horizon {
+    ShortestPaths,
+    WalksOf(u64),
+}
+
+/// The graph, written out in full.
+pub(super) struct Captures<'a> {
+    squares: Vec<Square>,
+    successors: Vec<SmallVec<[Node; 8]>>,
+    predecessors: Vec<SmallVec<[Node; 8]>>,
+    open: BitSet,
+    memory: Reservation<'a>,
+}
+
+impl Graph for Captures<'_> {
+    fn nodes(&self) -> usize {
+        self.squares.len()
+    }
+
+    fn open(&self) -> &BitSet {
+        &self.open
+    }
+
+    fn leaps_from(&self, node: Node, visit: impl FnMut(Node)) {
+        self.successors[node as usize].iter().copied().for_each(visit);
+    }
+
+    fn leaps_to(&self, node: Node, visit: impl FnMut(Node)) {
+        self.predecessors[node as usize].iter().copied().for_each(visit);
+    }
+
+    fn square(&self, node: Node) -> Square {
+        self.squares[node as usize]
+    }
+}
+
+/// The board between two captures.
+struct Stage {
+    /// The cells of the pieces taken so far, in order.
+    taken: Vec<u32>,
+    safe: BitSet,
+}
+
+struct Stages<'a> {
+    field: &'a Field<'a>,
+    all: Vec<Stage>,
+    by_taken: FxHashMap<Vec<u32>, usize>,
+}
+
+impl Stages<'_> {
+    fn with_taken(&mut self, taken: Vec<u32>) -> usize {
+        *self.by_taken.entry(taken).or_insert_with_key(|taken| {
+            self.all
+                .push(Stage { taken: taken.clone(), safe: self.field.without(taken).safe(true) });
+            self.all.len() - 1
+        })
+    }
+
+    /// The stage after a landing on `cell`.
+    fn after(&mut self, stage: usize, cell: u32) -> usize {
+        match self.all[stage].taken.binary_search(&cell) {
+            Err(at) if self.field.occupied.contains(cell as usize) => {
+                let mut taken: Vec<u32> = self.all[stage].taken.clone();
+                taken.insert(at, cell);
+                self.with_taken(taken)
+            }
+            _ => stage,
+        }
+    }
+}
+
+/// The ends of a trip, as cells.
+#[derive(Clone, Copy)]
+pub(super) struct Ends {
+    pub(super) from: u32,
+    pub(super) to: u32,
+    pub(super) unsafe_target: bool,
+}
+
+pub(super) fn course<'a>(
+    field: &Field,
+    leaps: &Leaps,
+    Ends { from, to, unsafe_target }: Ends,
+    horizon: Horizon,
+    budget: &'a Budget,
+) -> Result<Course<Captures<'a>>> {
+    const BYTES_PER_NODE: usize = 200;
+    let board = field.board;
+    let unguarded = Grid { board, leaps, open: field.vacant(true) };
+    let roots: Vec<Node> = unguarded.open.contains(to as usize).then_some(to).into_iter().collect();
+    let to_go: Vec<u32> =
+        Layers::forward(&unguarded, roots, budget)?.advance_to(u64::MAX)?.distances();
+
+    let mut graph = Captures {
+        squares: vec![board.square(from as usize)],
+        successors: vec![SmallVec::new()],
+        predecessors: vec![SmallVec::new()],
+        open: BitSet::default(),
+        memory: budget.reserve(4 * board.area())?,
+    };
+    let mut stages = Stages { field, all: Vec::new(), by_taken: FxHashMap::default() };
+    let mut known: FxHashMap<(usize, u32), (Node, bool)> = FxHashMap::default();
+    known.insert((stages.with_taken(Vec::new()), from), (0, false));
+    let mut approaches: SmallVec<[Node; 8]> = SmallVec::new();
+    let mut longest: u64 = match horizon {
+        Horizon::ShortestPaths => u64::MAX,
+        Horizon::WalksOf(moves) => moves,
+    };
+    let mut queue = BinaryHeap::from([Reverse((0u64, 0u64, 0usize, from))]);
+    let mut pace = Pace::new(budget);
+
+    while let Some(Reverse((estimate, moves, stage, cell))) = queue.pop() {
+        let Some((node, is_expanded @ false)) = known.get_mut(&(stage, cell)) else { continue };
+        if estimate > longest {
+            break;
+        }
+        *is_expanded = true;
+        let node: Node = *node;
+        unguarded.moves_from(cell, |end| {
+            let is_safe: bool = stages.all[stage].safe.contains(end as usize);
+            if end == to && (is_safe || unsafe_target) {
+                approaches.push(node);
+                if let Horizon::ShortestPaths = horizon {
+                    longest = longest.min(moves + 1);
+                }
+            }
+            if !is_safe || to_go[end as usize] == u32::MAX {
+                return;
+            }
+            let stage: usize = stages.after(stage, end);
+            let (next, is_expanded) = *known.entry((stage, end)).or_insert_with(|| {
+                graph.squares.push(board.square(end as usize));
+                graph.successors.push(SmallVec::new());
+                graph.predecessors.push(SmallVec::new());
+                (graph.squares.len() as Node - 1, false)
+            });
+            graph.successors[node as usize].push(next);
+            graph.predecessors[next as usize].push(node);
+            if !is_expanded {
+                let estimate: u64 = moves + 1 + u64::from(to_go[end as usize]);
+                queue.push(Reverse((estimate, moves + 1, stage, end)));
+            }
+        });
+        let bytes: usize = graph.nodes() * BYTES_PER_NODE + stages.all.len() * board.area() / 8;
+        let spent = graph.memory.grow_to(4 * board.area() + bytes).and_then(|()| pace.step(8));
+        let proved = format_args!("any path has at least {estimate} moves");
+        spent.map_err(|error| error.having_proved(proved))?;
+    }
+    graph.open = BitSet::full(graph.nodes());
+    Ok(Course { graph, start: 0, approaches })
+}

@@ -1,0 +1,135 @@
+//! The graph of safe moves, which is all that the algorithms know of the rules.
+
+use smallvec::SmallVec;
+
+use crate::board::{BitSet, Board, Leap, Square};
+
+/// A place where the knight can be: a cell, or with captures a cell and what has been taken.
+pub(super) type Node = u32;
+
+/// Leaps between nodes. A leap is a move if it ends on an open node.
+pub(super) trait Graph {
+    /// One more than the greatest node.
+    fn nodes(&self) -> usize;
+
+    /// The nodes on which the knight may land.
+    fn open(&self) -> &BitSet;
+
+    /// Visits the ends of the leaps from a node, in the order of their squares. Those that are
+    /// not open may be past the last node.
+    fn leaps_from(&self, node: Node, visit: impl FnMut(Node));
+
+    /// Visits the starts of the leaps to a node, likewise.
+    fn leaps_to(&self, node: Node, visit: impl FnMut(Node));
+
+    fn square(&self, node: Node) -> Square;
+
+    /// Visits the ends of the legal moves from a node, in the order of their squares.
+    #[inline]
+    fn moves_from(&self, node: Node, mut visit: impl FnMut(Node)) {
+        self.leaps_from(node, |end| {
+            if self.open().contains(end as usize) {
+                visit(end);
+            }
+        });
+    }
+}
+
+/// A graph with its two ends. The last move has rules of its own, so the target is not a node:
+/// a path runs from `start` to one of the `approaches`, and then makes that move.
+pub(super) struct Course<G> {
+    pub(super) graph: G,
+    pub(super) start: Node,
+    /// The nodes, each open or the start, from which the last move is legal.
+    pub(super) approaches: SmallVec<[Node; 8]>,
+}
+
+/// A leaper's steps on one board, as differences of cell numbers.
+#[derive(Clone, Debug)]
+pub(super) struct Leaps {
+    /// The change of cell and of rank, for each step.
+    steps: SmallVec<[(i32, i32); 8]>,
+    rows: u32,
+    /// 2^64 / rows, rounded up: it gives a cell's rank without a division (Lemire's method).
+    reciprocal: u64,
+    /// On a board of one word: the cells from which each step stays on the board.
+    sources: [u64; 8],
+}
+
+impl Leaps {
+    pub(super) fn new(leap: Leap, board: &Board) -> Leaps {
+        let rows: u32 = board.rows();
+        let steps = leap.steps(board);
+        let mut sources: [u64; 8] = [0; 8];
+        if board.area() <= 64 {
+            for (mask, &step) in sources.iter_mut().zip(&steps) {
+                let stays = |&cell: &usize| board.contains(board.square(cell).step(step));
+                *mask = (0..board.area()).filter(stays).map(|cell| 1 << cell).sum();
+            }
+        }
+        Leaps {
+            steps: steps
+                .iter()
+                .map(|&(files, ranks)| (files * rows as i32 + ranks, ranks))
+                .collect(),
+            rows,
+            reciprocal: (u64::MAX / u64::from(rows)).wrapping_add(1),
+            sources,
+        }
+    }
+
+    /// Visits the cells one leap away. Past the first or last file, they are past the last cell.
+    #[inline(always)]
+    pub(super) fn around(&self, cell: Node, mut visit: impl FnMut(Node)) {
+        let fraction: u64 = self.reciprocal.wrapping_mul(cell.into());
+        let rank: u32 = ((u128::from(fraction) * u128::from(self.rows)) >> 64) as u32;
+        for &(cells, ranks) in &self.steps {
+            if rank.wrapping_add_signed(ranks) < self.rows {
+                visit(cell.wrapping_add_signed(cells));
+            }
+        }
+    }
+
+    /// The squares one leap from any of `cells`, on a board of one word.
+    #[inline]
+    pub(super) fn spread(&self, cells: u64) -> u64 {
+        let shifted = |(&(offset, _), &sources): (&(i32, i32), &u64)| {
+            (cells & sources).rotate_left(offset as u32)
+        };
+        self.steps.iter().zip(&self.sources).map(shifted).fold(0, |all, ends| all | ends)
+    }
+}
+
+/// The graph whose nodes are the board's cells.
+#[derive(Debug)]
+pub(super) struct Grid<'a> {
+    pub(super) board: &'a Board,
+    pub(super) leaps: &'a Leaps,
+    pub(super) open: BitSet,
+}
+
+impl Graph for Grid<'_> {
+    fn nodes(&self) -> usize {
+        self.board.area()
+    }
+
+    #[inline(always)]
+    fn open(&self) -> &BitSet {
+        &self.open
+    }
+
+    #[inline(always)]
+    fn leaps_from(&self, node: Node, visit: impl FnMut(Node)) {
+        self.leaps.around(node, visit);
+    }
+
+    #[inline(always)]
+    fn leaps_to(&self, node: Node, visit: impl FnMut(Node)) {
+        self.leaps.around(node, visit);
+    }
+
+    #[inline]
+    fn square(&self, node: Node) -> Square {
+        self.board.square(node as usize)
+    }
+}

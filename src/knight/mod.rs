@@ -1,0 +1,49 @@
+//! One knight on the move: shortest paths, walks, reach and distances.
+//!
+//! Hostile pieces stand still and block each other's lines; the knight blocks none. It may start
+//! on an attacked square, but lands on none, nor on a piece.
+//!
+//! # Examples
+//!
+//! ```
+//! use chesspuz::knight::{Algorithm, Knight};
+//! use chesspuz::{Budget, Position};
+//!
+//! let (position, budget) = (Position::default(), Budget::default());
+//! let hostile = ["Bg7".parse()?];
+//! let knight = Knight::on(&position).avoid(&hostile);
+//!
+//! let trip = knight.trip("g1".parse()?, "c7".parse()?)?;
+//! let path = trip.path(Algorithm::Fastest, &budget)?.solved().unwrap();
+//! assert_eq!(format!("{path:?}"), "[g1, e2, f4, d5, c7]");
+//!
+//! let reach = knight.reach(["a1".parse()?])?;
+//! assert_eq!(format!("{:?}", reach.after(1, &budget)?.collect::<Vec<_>>()), "[b3, c2]");
+//! # Ok::<(), chesspuz::Error>(())
+//! ```
+
+mod bfs;
+mod bidirectional;
+mod capture;
+mod field;
+mod graph;
+mod infinite;
+mod matrix;
+mod modular;
+mod one_word;
+mod pairs;
+mod reach;
+mod recurrence;
+mod shortest;
+mod trip;
+mod walks;
+
+pub use field::Knight;
+pub use infinite::Point;
+pub use pairs::{Disconnected, Pairs};
+pub use reach::{Distances, Reach};
+pub use shortest::ShortestPaths;
+pub use trip::{Algorithm, NoPath, Trip};
+
+/// The most squares for matrix powers and for questions about all pairs.
+const MAX_MATRIX_SQUARES: usize = 10_000;

@@ -1,0 +1,166 @@
+//! Where a knight can be after so many turns, by frontier sets.
+//!
+//! A knight can always step back, so from the second turn on, what it reaches in t turns it also
+//! reaches in t + 2. Each frontier therefore holds only the squares that are new at its parity,
+//! and once one is empty the sets repeat with period 2.
+
+use std::num::NonZeroU64;
+
+use num_bigint::BigUint;
+
+use super::bfs::Layers;
+use super::field::Knight;
+use super::graph::{Graph, Grid, Node};
+use super::walks::Walks;
+use crate::board::{BitSet, Board, Square};
+use crate::budget::{Budget, Pace};
+use crate::error::Result;
+
+/// A knight that starts on any of some squares. [`Knight::reach`] makes one.
+#[derive(Debug)]
+pub struct Reach<'a> {
+    grid: Grid<'a>,
+    starts: BitSet,
+}
+
+/// The least number of moves to each square.
+#[derive(Clone, Debug)]
+pub struct Distances<'a> {
+    board: &'a Board,
+    by_cell: Vec<u32>,
+    greatest: u32,
+}
+
+impl Knight<'_> {
+    /// The reach from these squares. Pieces of the position that stand on them are lifted off.
+    ///
+    /// # Errors
+    ///
+    /// If a square is not on the board or is forbidden, two pieces share a square, or the
+    /// starting squares hold pieces of both colours.
+    pub fn reach(&self, starts: impl IntoIterator<Item = Square>) -> Result<Reach<'_>> {
+        let (field, starts) = self.field(starts)?;
+        Ok(Reach { grid: field.grid(&self.leaps), starts })
+    }
+}
+
+impl<'a> Reach<'a> {
+    /// The squares on which the knight can stand after exactly so many turns, in order.
+    ///
+    /// # Errors
+    ///
+    /// If the budget runs out.
+    pub fn after(
+        &self,
+        turns: u64,
+        budget: &Budget,
+    ) -> Result<impl ExactSizeIterator<Item = Square> + use<'a>> {
+        Ok(self.squares(self.cells_after(turns, budget)?.iter().map(|cell| cell as Node).collect()))
+    }
+
+    /// The squares on which it can stand after at most so many turns, in order.
+    ///
+    /// # Errors
+    ///
+    /// If the budget runs out.
+    pub fn within(
+        &self,
+        turns: u64,
+        budget: &Budget,
+    ) -> Result<impl ExactSizeIterator<Item = Square> + use<'a>> {
+        let reached: BitSet = {
+            let layers = self.layers(turns, budget)?;
+            BitSet::of(self.grid.nodes(), layers.reached().iter().map(|&cell| cell as usize))
+        };
+        Ok(self.squares(reached.iter().map(|cell| cell as Node).collect()))
+    }
+
+    /// The distance of each square that it can reach in at most so many turns.
+    ///
+    /// # Errors
+    ///
+    /// If the budget runs out.
+    pub fn distances(&self, turns: u64, budget: &Budget) -> Result<Distances<'a>> {
+        let _memory = budget.reserve(4 * self.grid.nodes())?;
+        let layers = self.layers(turns, budget)?;
+        let greatest: u32 = layers.depth() as u32;
+        Ok(Distances { board: self.grid.board, by_cell: layers.distances(), greatest })
+    }
+
+    /// For each square of [`Reach::after`], the number of walks that end there, or its remainder
+    /// by `modulus`.
+    ///
+    /// # Errors
+    ///
+    /// If the counts are too large to work out, or the budget runs out.
+    pub fn walks(
+        &self,
+        turns: u64,
+        modulus: Option<NonZeroU64>,
+        budget: &Budget,
+    ) -> Result<Vec<(Square, BigUint)>> {
+        let walks = Walks { graph: &self.grid, starts: self.roots(), modulus };
+        let mut counts: Vec<(Node, BigUint)> = walks.count(turns, turns, budget)?;
+        let ends: BitSet = self.cells_after(turns, budget)?;
+        counts.retain(|(cell, _)| ends.contains(*cell as usize));
+        counts.sort_unstable_by_key(|(cell, _)| *cell);
+        Ok(counts.into_iter().map(|(cell, count)| (self.grid.square(cell), count)).collect())
+    }
+
+    fn roots(&self) -> Vec<Node> {
+        self.starts.iter().map(|cell| cell as Node).collect()
+    }
+
+    fn layers<'b>(&'b self, turns: u64, budget: &'b Budget) -> Result<Layers<'b, Grid<'a>>> {
+        Layers::forward(&self.grid, self.roots(), budget)?.advance_to(turns)
+    }
+
+    fn squares(&self, cells: Vec<Node>) -> impl ExactSizeIterator<Item = Square> + use<'a> {
+        let board: &Board = self.grid.board;
+        cells.into_iter().map(|cell| board.square(cell as usize))
+    }
+
+    fn cells_after(&self, turns: u64, budget: &Budget) -> Result<BitSet> {
+        if turns == 0 {
+            return Ok(self.starts.clone());
+        }
+        let open: &BitSet = &self.grid.open;
+        let mut unseen: [BitSet; 2] = [open.clone(), open.clone()];
+        let (mut frontier, mut next): (Vec<Node>, Vec<Node>) = (self.roots(), Vec::new());
+        let mut pace = Pace::new(budget);
+        for turn in 1..=turns {
+            let unseen_now: &mut BitSet = &mut unseen[turn as usize % 2];
+            for &cell in &frontier {
+                self.grid.leaps_from(cell, |end| {
+                    next.extend(unseen_now.take(end as usize).then_some(end))
+                });
+            }
+            if turn == 1 && turns > 1 {
+                // From an attacked start, the first move may have no way back.
+                unseen[1] = open.clone();
+            }
+            if next.is_empty() {
+                break;
+            }
+            pace.step(frontier.len())?;
+            std::mem::swap(&mut frontier, &mut next);
+            next.clear();
+        }
+        let mut reached: BitSet = open.clone();
+        reached.subtract(&unseen[turns as usize % 2]);
+        Ok(reached)
+    }
+}
+
+impl Distances<'_> {
+    /// The greatest of them.
+    pub fn greatest(&self) -> u32 {
+        self.greatest
+    }
+
+    /// The squares that can be reached, in order, each with its distance.
+    pub fn iter(&self) -> impl Iterator<Item = (Square, u32)> + '_ {
+        let reached = self.by_cell.iter().enumerate().filter(|(_, moves)| **moves != u32::MAX);
+        reached.map(|(cell, &moves)| (self.board.square(cell), moves))
+    }
+}

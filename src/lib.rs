@@ -1,0 +1,29 @@
+//! Exact, fast solvers for chess puzzles on boards of any size and shape.
+//!
+//! | module | answers |
+//! | --- | --- |
+//! | [`knight`] | how a knight gets somewhere past hostile pieces, and where it can be |
+//! | [`swap`] | how white and black knights trade places in the fewest moves |
+//! | [`place`] | in how many ways pieces stand so that none attacks another |
+//!
+//! Each module's page has an example. Questions are built from a [`Board`] or a [`Position`],
+//! which parse from text (see [`notation`]), and are solved within a [`Budget`] of time, memory
+//! and threads. The library never prints, and bad input gives an [`Error`], never a panic.
+//!
+//! The default `cli` feature builds the `chesspuz` program; turn it off to use the library alone.
+
+mod board;
+mod budget;
+mod combinatorics;
+mod error;
+pub mod knight;
+pub mod notation;
+pub mod place;
+pub mod swap;
+mod vector;
+
+pub use board::{Board, Color, Kind, Leap, Piece, Placed, Position, Shade, Square};
+pub use budget::{Budget, Progress};
+pub use error::{Error, Limit, Outcome, Result};
+/// The type of counts that can be of any size.
+pub use num_bigint::BigUint;

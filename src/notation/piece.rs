@@ -1,0 +1,80 @@
+//! Pieces as letters and glyphs.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::square::parse_square;
+use crate::board::{Color, Kind, Piece, Placed};
+use crate::error::{Error, Result};
+
+/// In the order of Unicode's chess glyphs, where the black ones follow the white.
+const KINDS: [Kind; 6] =
+    [Kind::King, Kind::Queen, Kind::Rook, Kind::Bishop, Kind::Knight, Kind::Pawn];
+const WHITE_GLYPHS: [char; 6] = ['♔', '♕', '♖', '♗', '♘', '♙'];
+const BLACK_GLYPHS: [char; 6] = ['♚', '♛', '♜', '♝', '♞', '♟'];
+
+impl Kind {
+    /// Its letter, in upper case.
+    pub const fn letter(self) -> char {
+        match self {
+            Kind::Queen => 'Q',
+            Kind::Rook => 'R',
+            Kind::Bishop => 'B',
+            Kind::King => 'K',
+            Kind::Knight => 'N',
+            Kind::Pawn => 'P',
+        }
+    }
+}
+
+impl Piece {
+    /// Its FEN letter: upper case for white, lower case for black.
+    pub const fn letter(self) -> char {
+        match self.color {
+            Color::White => self.kind.letter(),
+            Color::Black => self.kind.letter().to_ascii_lowercase(),
+        }
+    }
+
+    /// Its Unicode glyph: outlined for white, solid for black.
+    pub fn glyph(self) -> char {
+        let at: usize = KINDS.iter().position(|&kind| kind == self.kind).unwrap_or_default();
+        match self.color {
+            Color::White => WHITE_GLYPHS[at],
+            Color::Black => BLACK_GLYPHS[at],
+        }
+    }
+
+    /// The piece that a FEN letter or a glyph stands for.
+    pub(super) fn from_symbol(symbol: char) -> Option<Piece> {
+        let at: usize = (0..KINDS.len()).find(|&at| {
+            symbol.to_ascii_uppercase() == KINDS[at].letter()
+                || [WHITE_GLYPHS[at], BLACK_GLYPHS[at]].contains(&symbol)
+        })?;
+        let is_black: bool = symbol.is_ascii_lowercase() || symbol == BLACK_GLYPHS[at];
+        Some(Piece { color: if is_black { Color::Black } else { Color::White }, kind: KINDS[at] })
+    }
+}
+
+impl FromStr for Placed {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Placed> {
+        let mut symbols = text.trim().chars();
+        match (symbols.next().and_then(Piece::from_symbol), parse_square(symbols.as_str())) {
+            (Some(Piece { kind, .. }), Some(square)) if kind != Kind::Pawn => {
+                Ok(Placed { square, kind })
+            }
+            _ => Err(Error::syntax(
+                text,
+                "expected a piece: K, Q, R, B or N and then a square, such as Qd5",
+            )),
+        }
+    }
+}
+
+impl fmt::Display for Placed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.kind.letter(), self.square)
+    }
+}

@@ -1,0 +1,122 @@
+//! Squares, shades, leaps and board sizes as text.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::board::{Board, Leap, Shade, Square};
+use crate::error::{Error, Result};
+
+/// The letters of a file counted from 0: `a` to `z`, then `aa`, `ab` and so on.
+pub fn file_name(file: u32) -> String {
+    let mut name = Name::default();
+    name.prepend_file(file);
+    name.as_str().to_owned()
+}
+
+/// A square's name, built from its end without allocating.
+#[derive(Default)]
+struct Name {
+    bytes: [u8; 20],
+    len: usize,
+}
+
+impl Name {
+    fn prepend(&mut self, byte: u8) {
+        self.len += 1;
+        self.bytes[self.bytes.len() - self.len] = byte;
+    }
+
+    fn prepend_file(&mut self, file: u32) {
+        let mut rest: u64 = u64::from(file) + 1;
+        while rest > 0 {
+            self.prepend(b'a' + ((rest - 1) % 26) as u8);
+            rest = (rest - 1) / 26;
+        }
+    }
+
+    fn prepend_rank(&mut self, rank: u32) {
+        let mut rest: u64 = u64::from(rank) + 1;
+        while rest > 0 {
+            self.prepend(b'0' + (rest % 10) as u8);
+            rest /= 10;
+        }
+    }
+
+    fn as_str(&self) -> &str {
+        std::str::from_utf8(&self.bytes[self.bytes.len() - self.len..]).unwrap_or_default()
+    }
+}
+
+/// A whole number in plain digits, with spaces around it or none.
+pub(crate) fn parse_number<T: FromStr>(text: &str) -> Option<T> {
+    let digits: &str = text.trim();
+    digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok())?
+}
+
+pub(super) fn parse_square(text: &str) -> Option<Square> {
+    let (letters, digits) = text.as_bytes().split_at(text.bytes().position(|b| b < b'A')?);
+    let file: u32 = letters.iter().try_fold(0u32, |file, letter| {
+        let value: u8 = letter.is_ascii_alphabetic().then(|| (letter | 0x20) - b'a' + 1)?;
+        file.checked_mul(26)?.checked_add(value.into())
+    })?;
+    let rank: u32 = digits.iter().try_fold(0u32, |rank, &digit| {
+        rank.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?)
+    })?;
+    Some(Square::new(file.checked_sub(1)?, rank.checked_sub(1)?))
+}
+
+impl FromStr for Square {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Square> {
+        parse_square(text.trim()).ok_or_else(|| {
+            Error::syntax(text.trim(), "expected a square: a file, then a rank from 1, such as e4")
+        })
+    }
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut name = Name::default();
+        name.prepend_rank(self.rank());
+        name.prepend_file(self.file());
+        f.pad(name.as_str())
+    }
+}
+
+impl fmt::Display for Shade {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Shade::Light => "light",
+            Shade::Dark => "dark",
+        })
+    }
+}
+
+impl FromStr for Leap {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Leap> {
+        let sides = text.trim().split_once([',', ':', ' ']);
+        match sides.map(|(a, b)| (parse_number(a), parse_number(b))) {
+            Some((Some(a), Some(b))) => Leap::new(a, b),
+            _ => Err(Error::syntax(text, "expected a leap: two whole numbers, such as 1,2")),
+        }
+    }
+}
+
+impl FromStr for Board {
+    type Err = Error;
+
+    /// Reads a size: `5x7` for 5 columns and 7 rows, or `12` for a square.
+    fn from_str(text: &str) -> Result<Board> {
+        let (columns, rows) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        let (Some(columns), Some(rows)) = (parse_number(columns), parse_number(rows)) else {
+            let limit: u64 = Board::MAX_SQUARES;
+            let expected = format!("expected a size such as 8 or 5x7, of up to {limit} squares");
+            return Err(Error::syntax(text, expected));
+        };
+        Board::checked_area(columns, rows)?;
+        Board::new(columns as u32, rows as u32)
+    }
+}

@@ -1,0 +1,140 @@
+//! Carrying out a plan: each part is counted on some thread, and weighed by its symmetry.
+//!
+//! Classes come from Burnside's lemma: a part has as many as the mean, over the symmetries that
+//! keep it, of the placements that each keeps. Most parts are kept by the identity alone.
+
+use std::sync::Mutex;
+
+use num_bigint::BigUint;
+use rayon::prelude::*;
+
+use super::layout::{Layout, Mapping, Node};
+use super::mixed::Mixed;
+use super::parts::{Part, Shard};
+use super::plan::{Engine, Plan};
+use super::queens::Rows;
+use super::rooks::RookPolynomial;
+use super::search::{Search, Step};
+use super::sweep::Sweep;
+use crate::board::Bits;
+use crate::budget::{Budget, Pace};
+use crate::error::Result;
+use crate::vector::Vectors;
+
+/// What is asked of a count.
+#[derive(Clone, Copy)]
+pub(super) struct Count<'a> {
+    pub(super) shard: Shard,
+    pub(super) unique: bool,
+    pub(super) vectors: Vectors,
+    pub(super) budget: &'a Budget,
+}
+
+impl Count<'_> {
+    pub(super) fn run<const W: usize>(self, layout: &Layout<W>, plan: &Plan) -> Result<BigUint> {
+        let Count { shard, unique, vectors, budget } = self;
+        let mixed = Mixed::new(layout, Engine::Mixed.order(&layout.root), vectors);
+        let counter = |is_alone: bool| Counter {
+            layout,
+            mixed: &mixed,
+            count: self,
+            is_alone,
+            buffers: Vec::new(),
+            pace: Pace::new(budget),
+        };
+        if let Some(join) = &plan.join {
+            let all = BigUint::from(join.count(shard, vectors, budget)?);
+            let others: &[Mapping] = if unique { &layout.mappings[1..] } else { &[] };
+            let kept =
+                |mapping: &Mapping| counter(false).kept(&layout.root, mapping, Engine::Mixed);
+            let symmetric: BigUint = budget.parallel(|| others.par_iter().map(kept).sum())?;
+            return Ok((all + symmetric) / (others.len() + 1));
+        }
+
+        let mut parts: Vec<Part<W>> = plan.engine.parts(layout, shard, budget)?;
+        if let [part] = &parts[..] {
+            return counter(true).part(part, plan.engine);
+        }
+        // In a random order, the parts done so far tell how long the rest will take.
+        fastrand::Rng::with_seed(0).shuffle(&mut parts);
+        budget.begin(Some(parts.len() as u64));
+        let tally: Mutex<(usize, BigUint)> = Mutex::default();
+        let add = |counter: &mut Counter<W>, part: &Part<W>| {
+            let found: BigUint = counter.part(part, plan.engine)?;
+            let mut tally = tally.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+            tally.0 += 1;
+            tally.1 += found;
+            budget.advance(1)
+        };
+        let ended =
+            budget.parallel(|| parts.iter().par_bridge().try_for_each_init(|| counter(false), add));
+        let (done, total) = tally.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let proved =
+            format_args!("the count is at least {total}, from {done} of {} parts", parts.len());
+        ended.map_err(|error| error.having_proved(proved))?;
+        Ok(total)
+    }
+}
+
+/// One thread's share of a count.
+struct Counter<'a, const W: usize> {
+    layout: &'a Layout<'a, W>,
+    mixed: &'a Mixed<'a, W>,
+    count: Count<'a>,
+    /// Whether it has the only part, so that its engine's progress is the whole job's.
+    is_alone: bool,
+    buffers: Vec<Vec<Bits<W>>>,
+    pace: Pace<'a>,
+}
+
+impl<const W: usize> Counter<'_, W> {
+    /// The placements of a part and its images, or their classes.
+    fn part(&mut self, Part { node, stabiliser }: &Part<W>, engine: Engine) -> Result<BigUint> {
+        if self.count.unique {
+            let kept = stabiliser.iter().map(|mapping| self.kept(node, mapping, engine));
+            Ok(kept.sum::<Result<BigUint>>()? / stabiliser.len())
+        } else {
+            Ok(self.kept(node, stabiliser[0], engine)?
+                * (self.layout.mappings.len() / stabiliser.len()))
+        }
+    }
+
+    /// The ways to finish a node that the mapping keeps.
+    fn kept(&mut self, node: &Node<W>, mapping: &Mapping, engine: Engine) -> Result<BigUint> {
+        // The backtracking engines know nothing of symmetry, but symmetric placements are few.
+        let is_served: bool = mapping.symmetry.is_identity()
+            || !matches!(engine, Engine::Mixed | Engine::QueensByRows);
+        let is_leaf = |node: &Node<W>| node.pieces_left() == 0 || (is_served && engine.takes(node));
+        let mut total = BigUint::ZERO;
+        for step in
+            Search::new(self.layout, *node, engine.order(&self.layout.root), mapping, is_leaf)
+        {
+            self.pace.step(4 * W)?;
+            match step {
+                Step::Leaf(leaf) if leaf.pieces_left() == 0 => total += 1u8,
+                Step::Leaf(leaf) => total += self.finish(&leaf, mapping, engine)?,
+                Step::Inner => {}
+            }
+        }
+        Ok(total)
+    }
+
+    fn finish(&mut self, node: &Node<W>, mapping: &Mapping, engine: Engine) -> Result<BigUint> {
+        let (layout, Count { vectors, budget, .. }) = (self.layout, self.count);
+        let counted: Option<Result<BigUint>> = match engine {
+            Engine::Mixed => {
+                Some(self.mixed.count(node, &mut self.buffers, &mut self.pace).map(BigUint::from))
+            }
+            Engine::QueensByRows => Rows::new(layout, node)
+                .map(|rows| rows.count(vectors, &mut self.pace).map(BigUint::from)),
+            Engine::Sweep => {
+                Sweep::new(layout, node, mapping).map(|sweep| sweep.count(self.is_alone, budget))
+            }
+            Engine::Polynomial(kind) => {
+                Some(RookPolynomial::new(layout, node, kind, mapping).count(budget))
+            }
+        };
+        // A node can be too wide for the engine that suited the planner's samples.
+        counted.unwrap_or_else(|| self.kept(node, mapping, Engine::Mixed))
+    }
+}

@@ -1,0 +1,235 @@
+//! The tables of an exhaustive search, over sets of `W` words.
+//!
+//! Non-attack is a pairwise rule, since a piece that blocks a line is itself attacked. So a
+//! partial placement is just one set of open squares for each kind.
+
+use super::cover::{self, Cliques, Family};
+use super::ground::{Ground, PerKind};
+use crate::board::{BitSet, Bits, Board, Kind, Placed, Square, Symmetry};
+use crate::budget::{Budget, Reservation};
+use crate::error::Result;
+
+/// The most squares that a layout holds.
+pub(super) const MAX_SQUARES: usize = 4096;
+
+/// Runs `$body` with `$layout` bound to the narrowest layout that holds the ground.
+macro_rules! with_layout {
+    ($ground:expr, $budget:expr, |$layout:ident| $body:expr) => {
+        with_layout!($ground, $budget, $layout, $body, 1 2 4 8 16)
+    };
+    ($ground:expr, $budget:expr, $layout:ident, $body:expr, $($words:literal)*) => {{
+        use $crate::place::layout::{Layout, squares_of};
+        let squares = squares_of($ground);
+        match squares.len().div_ceil(64) {
+            $(words if words <= $words => {
+                let $layout = &Layout::<$words>::new($ground, squares, $budget)?;
+                $body
+            })*
+            _ => {
+                let $layout = &Layout::<64>::new($ground, squares, $budget)?;
+                $body
+            }
+        }
+    }};
+}
+pub(super) use with_layout;
+
+/// The squares to number: the whole grid if it fits, so that a leap is a shift, else the open ones.
+pub(super) fn squares_of(ground: &Ground) -> Vec<Square> {
+    let board: &Board = ground.board;
+    let cells: BitSet = match board.area() {
+        area @ ..=MAX_SQUARES => BitSet::full(area),
+        _ => ground.open_to(ground.kinds()),
+    };
+    cells.iter().map(|cell| board.square(cell)).collect()
+}
+
+/// A partial placement.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node<const W: usize> {
+    pub(super) open: PerKind<Bits<W>>,
+    pub(super) placed: PerKind<Bits<W>>,
+    pub(super) left: PerKind<u16>,
+}
+
+impl<const W: usize> Node<W> {
+    /// The number of pieces still to place.
+    #[inline]
+    pub(super) fn pieces_left(&self) -> usize {
+        self.left.0.iter().map(|&left| usize::from(left)).sum()
+    }
+
+    /// The kinds still to place, strongest first.
+    #[inline]
+    pub(super) fn kinds(&self) -> impl Iterator<Item = Kind> + Clone + use<W> {
+        let left: PerKind<u16> = self.left;
+        Kind::PIECES.into_iter().filter(move |&kind| left[kind] > 0)
+    }
+}
+
+/// Cliques that each hold at most one piece of some kinds.
+pub(super) struct Cover<const W: usize> {
+    pub(super) kinds: &'static [Kind],
+    /// The family of the cliques, if they are lines, which then hold no other piece either.
+    pub(super) family: Option<Family>,
+    /// The clique of each square.
+    pub(super) cliques: Vec<Bits<W>>,
+}
+
+/// A symmetry of the problem, and the image of each square under it.
+pub(super) struct Mapping {
+    pub(super) symmetry: Symmetry,
+    images: Vec<u16>,
+}
+
+impl Mapping {
+    #[inline]
+    pub(super) fn of(&self, square: usize) -> usize {
+        self.images[square].into()
+    }
+
+    pub(super) fn of_set<const W: usize>(&self, squares: &Bits<W>) -> Bits<W> {
+        squares.iter().map(|square| self.of(square)).collect()
+    }
+
+    pub(super) fn of_node<const W: usize>(&self, node: &Node<W>) -> Node<W> {
+        let map = |sets: &PerKind<Bits<W>>| PerKind::from_fn(|kind| self.of_set(&sets[kind]));
+        Node { open: map(&node.open), placed: map(&node.placed), left: node.left }
+    }
+
+    /// The square and its images under every power of the symmetry.
+    #[inline]
+    pub(super) fn orbit(&self, square: usize) -> impl Iterator<Item = usize> + Clone + '_ {
+        std::iter::successors(Some(square), move |&last| {
+            Some(self.of(last)).filter(|&s| s != square)
+        })
+    }
+}
+
+pub(super) struct Layout<'a, const W: usize> {
+    pub(super) board: &'a Board,
+    pub(super) fixed: &'a [Placed],
+    /// In order, so that a set of their numbers iterates as a solution prints.
+    pub(super) squares: Vec<Square>,
+    /// For each kind and square, that square and those attacked from it.
+    pub(super) reach: PerKind<Vec<Bits<W>>>,
+    pub(super) covers: Vec<Cover<W>>,
+    /// The symmetries that keep the board and the fixed pieces. The identity is first.
+    pub(super) mappings: Vec<Mapping>,
+    pub(super) root: Node<W>,
+    _memory: Reservation<'a>,
+}
+
+impl<'a, const W: usize> Layout<'a, W> {
+    /// The ground must not be hopeless, so that its numbers of pieces are small.
+    pub(super) fn new(
+        ground: &'a Ground,
+        squares: Vec<Square>,
+        budget: &'a Budget,
+    ) -> Result<Self> {
+        let board: &Board = ground.board;
+        let _memory = budget.reserve((ground.kinds().count() + 6) * squares.len() * 8 * W)?;
+        let cells: Vec<usize> = squares.iter().map(|&square| board.cell(square)).collect();
+        let is_whole_grid: bool = cells.len() == board.area();
+        let number =
+            |cell: usize| if is_whole_grid { Some(cell) } else { cells.binary_search(&cell).ok() };
+
+        let reach = PerKind::from_fn(|kind| {
+            let from = |(index, &square): (usize, &Square)| {
+                let mut reach: Bits<W> = [index].into_iter().collect();
+                let add =
+                    |cell: usize| number(cell).into_iter().for_each(|index| reach.insert(index));
+                board.attacks(kind.into(), square, &BitSet::default(), add);
+                reach
+            };
+            let wanted = squares.iter().enumerate().filter(|_| ground.wanted[kind] > 0);
+            wanted.map(from).collect()
+        });
+
+        let cover = |kinds: &'static [Kind], family: Option<Family>, cliques: Cliques| {
+            let mut members: rustc_hash::FxHashMap<usize, Bits<W>> = Default::default();
+            for (index, &cell) in cells.iter().enumerate() {
+                members.entry(cliques.of(cell)).or_insert(Bits::EMPTY).insert(index);
+            }
+            Cover {
+                kinds,
+                family,
+                cliques: cells.iter().map(|&cell| members[&cliques.of(cell)]).collect(),
+            }
+        };
+        let mut covers: Vec<Cover<W>> = Vec::new();
+        for family in Family::BOTH {
+            if family.riders().iter().any(|&kind| ground.wanted[kind] > 0) {
+                covers.extend(
+                    family.lines(board).map(|lines| cover(family.riders(), Some(family), lines)),
+                );
+            }
+        }
+        if ground.wanted[Kind::King] > 0 {
+            covers.push(cover(&[Kind::King], None, cover::blocks(board, &ground.open[Kind::King])));
+        }
+        if ground.wanted[Kind::Knight] > 0 {
+            let pairs: Cliques = cover::knight_pairs(board, &ground.open[Kind::Knight]);
+            covers.push(cover(&[Kind::Knight], None, pairs));
+        }
+
+        let keeps_fixed = |symmetry: &Symmetry| {
+            let image = |piece: &Placed| Placed { square: symmetry.apply(piece.square), ..*piece };
+            ground.fixed.iter().all(|piece| ground.fixed.binary_search(&image(piece)).is_ok())
+        };
+        let mapping = |symmetry: Symmetry| {
+            let image = |(index, &square): (usize, &Square)| {
+                let image = board.contains(square).then(|| board.cell(symmetry.apply(square)));
+                image.and_then(number).unwrap_or(index) as u16
+            };
+            Mapping { symmetry, images: squares.iter().enumerate().map(image).collect() }
+        };
+        let mappings = Symmetry::of(board).into_iter().filter(keeps_fixed).map(mapping).collect();
+
+        let root = Node {
+            open: PerKind::from_fn(|kind| ground.open[kind].iter().filter_map(number).collect()),
+            placed: PerKind([Bits::EMPTY; 5]),
+            left: PerKind::from_fn(|kind| ground.wanted[kind] as u16),
+        };
+        Ok(Layout { board, fixed: &ground.fixed, squares, reach, covers, mappings, root, _memory })
+    }
+
+    /// The squares on which a piece of kind `other` would clash with this one.
+    #[inline(always)]
+    pub(super) fn closed_by(&self, kind: Kind, square: usize, other: Kind) -> Bits<W> {
+        self.reach[kind][square] | self.reach[other][square]
+    }
+
+    /// Puts a piece on an open square.
+    #[inline]
+    pub(super) fn place(&self, node: &mut Node<W>, kind: Kind, square: usize) {
+        node.left[kind] -= 1;
+        node.placed[kind].insert(square);
+        for other in node.kinds() {
+            node.open[other] = node.open[other] - self.closed_by(kind, square, other);
+        }
+    }
+
+    /// The node with a piece on each of these squares, if so many are left and none clash.
+    #[inline]
+    pub(super) fn with(
+        &self,
+        node: &Node<W>,
+        kind: Kind,
+        squares: impl Iterator<Item = usize>,
+    ) -> Option<Node<W>> {
+        let mut child: Node<W> = *node;
+        for square in squares {
+            if child.left[kind] == 0 || !child.open[kind].contains(square) {
+                return None;
+            }
+            self.place(&mut child, kind, square);
+        }
+        Some(child)
+    }
+
+    /// Whether no two squares of the orbit attack each other.
+    pub(super) fn is_peaceful(&self, kind: Kind, mapping: &Mapping, square: usize) -> bool {
+        mapping.orbit(square).skip(1).all(|other| !self.reach[kind][square].contains(other))
+    }
+}

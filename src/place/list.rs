@@ -1,0 +1,165 @@
+//! Listing the solutions, in an order that does not depend on how the work is split.
+
+use std::ops::ControlFlow::{self, Continue};
+
+use smallvec::SmallVec;
+
+use super::ground::PerKind;
+use super::layout::{Layout, Mapping, Node};
+use super::parts::{Part, Shard};
+use super::plan::{Engine, Plan};
+use super::search::{FEW_PIECES, Order, Search, Step};
+use crate::board::{Bits, Kind, Placed};
+use crate::budget::Budget;
+use crate::error::Result;
+
+/// Takes the solutions of a listing. Either method may break it off.
+pub(super) trait Visitor {
+    fn found(&mut self, solution: &[Placed]) -> ControlFlow<()>;
+
+    /// Called every few thousand steps, whether or not they find anything.
+    fn tick(&mut self) -> ControlFlow<()>;
+}
+
+/// The parts of a listing, in order. In each, only the least solution under its stabiliser is
+/// listed. `wanted` says how finely to split where that does not affect the order.
+pub(super) fn parts<'a, const W: usize>(
+    layout: &'a Layout<W>,
+    plan: Option<&'a Plan>,
+    (shard, unique): (Shard, bool),
+    wanted: usize,
+    budget: &Budget,
+) -> Result<Box<dyn Iterator<Item = Part<'a, W>> + Send + 'a>> {
+    let plain = move |node: Node<W>| Part::plain(layout, node);
+    // A shard lists just what it counts, so it follows the plan for counting.
+    Ok(match plan {
+        Some(Plan { join: Some(join), .. }) => Box::new(join.nodes(layout, shard).map(plain)),
+        Some(plan) if unique => Box::new(plan.engine.parts(layout, shard, budget)?.into_iter()),
+        Some(plan) => {
+            let parts = plan.engine.parts(layout, shard, budget)?.into_iter();
+            Box::new(parts.flat_map(|part| part.images(layout)).map(plain))
+        }
+        None if unique => Box::new(Engine::Mixed.parts(layout, shard, budget)?.into_iter()),
+        None => {
+            let (order, is_leaf) =
+                (Engine::Mixed.order(&layout.root), |node: &Node<W>| node.pieces_left() <= 1);
+            Box::new(plain(layout.root).split(layout, order, wanted, is_leaf, budget)?.into_iter())
+        }
+    })
+}
+
+/// Visits the solutions of one part.
+pub(super) fn list<const W: usize>(
+    layout: &Layout<W>,
+    part: &Part<W>,
+    visitor: &mut impl Visitor,
+) -> ControlFlow<()> {
+    let order: Order = Engine::Mixed.order(&layout.root);
+    let mut lister = Lister {
+        layout,
+        rivals: &part.stabiliser[1..],
+        visitor,
+        kind_on: vec![Kind::Queen; layout.squares.len()],
+        solution: Vec::new(),
+        steps: 0,
+    };
+    let has_few_left = |node: &Node<W>| node.pieces_left() <= FEW_PIECES;
+    for step in Search::new(layout, part.node, order, &layout.mappings[0], has_few_left) {
+        lister.step(16 * W)?;
+        if let Step::Leaf(node) = step {
+            let mut occupied: Bits<W> = Bits::EMPTY;
+            for kind in Kind::PIECES {
+                occupied = occupied | node.placed[kind];
+                node.placed[kind].iter().for_each(|square| lister.kind_on[square] = kind);
+            }
+            let repeated = |kind: Kind| std::iter::repeat_n(kind, node.left[kind].into());
+            let pieces: SmallVec<[Kind; FEW_PIECES]> =
+                order.kinds(&node).flat_map(repeated).collect();
+            lister.descend(&pieces, &node.open, occupied)?;
+        }
+    }
+    Continue(())
+}
+
+/// Plain backtracking over the last few pieces.
+struct Lister<'a, const W: usize, V> {
+    layout: &'a Layout<'a, W>,
+    /// The symmetries under which a solution must be the least.
+    rivals: &'a [&'a Mapping],
+    visitor: &'a mut V,
+    kind_on: Vec<Kind>,
+    solution: Vec<Placed>,
+    steps: usize,
+}
+
+impl<const W: usize, V: Visitor> Lister<'_, W, V> {
+    #[inline]
+    fn step(&mut self, steps: usize) -> ControlFlow<()> {
+        const STEPS_PER_TICK: usize = 1 << 14;
+        self.steps += steps;
+        if self.steps < STEPS_PER_TICK {
+            return Continue(());
+        }
+        self.steps = 0;
+        self.visitor.tick()
+    }
+
+    fn descend(
+        &mut self,
+        pieces: &[Kind],
+        open: &PerKind<Bits<W>>,
+        occupied: Bits<W>,
+    ) -> ControlFlow<()> {
+        let Some((&kind, later)) = pieces.split_first() else { return self.emit(occupied) };
+        let mut untried: Bits<W> = open[kind];
+        let mut next: PerKind<Bits<W>> = *open;
+        self.step(4 * W)?;
+        while !untried.is_empty() {
+            let square: usize = untried.pop_first();
+            let mut has_room: bool = true;
+            for &other in later {
+                next[other] = if other == kind { untried } else { open[other] }
+                    - self.layout.closed_by(kind, square, other);
+                has_room &= !next[other].is_empty();
+            }
+            if has_room {
+                let mut occupied: Bits<W> = occupied;
+                occupied.insert(square);
+                self.kind_on[square] = kind;
+                if later.is_empty() {
+                    self.emit(occupied)?
+                } else {
+                    self.descend(later, &next, occupied)?
+                }
+            }
+        }
+        Continue(())
+    }
+
+    #[inline]
+    fn emit(&mut self, mut occupied: Bits<W>) -> ControlFlow<()> {
+        let (squares, fixed) = (&self.layout.squares, self.layout.fixed);
+        let placed = |_| {
+            let square: usize = occupied.pop_first();
+            Placed { square: squares[square], kind: self.kind_on[square] }
+        };
+        self.solution.clear();
+        self.solution.extend((0..self.layout.root.pieces_left()).map(placed));
+        if !fixed.is_empty() {
+            self.solution.extend(fixed);
+            self.solution.sort();
+        }
+        if self.rivals.iter().any(|rival| self.has_lesser_image(rival)) {
+            return Continue(());
+        }
+        self.visitor.found(&self.solution)
+    }
+
+    fn has_lesser_image(&self, mapping: &Mapping) -> bool {
+        let image =
+            |piece: &Placed| Placed { square: mapping.symmetry.apply(piece.square), ..*piece };
+        let mut images: SmallVec<[Placed; 32]> = self.solution.iter().map(image).collect();
+        images.sort_unstable();
+        images[..] < self.solution[..]
+    }
+}

@@ -1,0 +1,44 @@
+//! Placements of pieces in which none attacks another: count them, list them, or find one.
+//!
+//! Colour plays no part. Like pieces are interchangeable, and mirror images count separately
+//! unless the problem is [`unique`](Problem::unique). A planner picks the engine.
+//!
+//! # Examples
+//!
+//! ```
+//! use chesspuz::place::Problem;
+//! use chesspuz::{Board, Budget, Kind};
+//!
+//! let budget = Budget::default();
+//! let queens = Problem::new(Board::default()).pieces(Kind::Queen, 8);
+//! assert_eq!(queens.count(&budget)?.to_string(), "92");
+//! assert_eq!(queens.unique(true).count(&budget)?.to_string(), "12");
+//!
+//! let empty = Problem::new(Board::default());
+//! assert_eq!(empty.most(Kind::Bishop, &budget)?, Some(14));
+//! # Ok::<(), chesspuz::Error>(())
+//! ```
+
+mod construct;
+mod count;
+mod cover;
+mod first;
+mod ground;
+mod layout;
+mod list;
+mod matching;
+mod mixed;
+mod parts;
+mod plan;
+mod problem;
+mod queens;
+mod rooks;
+mod search;
+mod stream;
+mod sweep;
+#[cfg(test)]
+mod tests;
+
+pub use ground::clashes;
+pub use parts::Shard;
+pub use problem::Problem;

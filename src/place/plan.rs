@@ -1,0 +1,170 @@
+//! The planner: which engine counts a problem.
+//!
+//! Costs are estimated from seeded random probes, never from a clock or the processor, so every
+//! machine makes the same plan and cuts the same shards.
+
+use super::layout::{Layout, Node};
+use super::parts::{Part, Shard};
+use super::queens::{Join, Rows};
+use super::rooks::RookPolynomial;
+use super::search::{Order, Search};
+use super::sweep::Sweep;
+use crate::board::Kind;
+use crate::budget::Budget;
+use crate::error::Result;
+
+/// What finishes the nodes that the guided search hands over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Engine {
+    Mixed,
+    QueensByRows,
+    /// Kings and knights, once the riders stand.
+    Sweep,
+    /// Rooks or bishops, once the others stand.
+    Polynomial(Kind),
+}
+
+impl Engine {
+    /// Whether the engine takes over at this node.
+    pub(super) fn takes<const W: usize>(self, node: &Node<W>) -> bool {
+        /// With more pieces than this, the guided search's bounds are worth their cost.
+        const MIXED_PIECES: usize = 8;
+        match self {
+            Engine::Mixed => node.pieces_left() <= MIXED_PIECES,
+            Engine::QueensByRows => true,
+            Engine::Sweep => node.kinds().all(|kind| matches!(kind, Kind::King | Kind::Knight)),
+            Engine::Polynomial(last) => node.kinds().all(|kind| kind == last),
+        }
+    }
+
+    pub(super) fn order<const W: usize>(self, root: &Node<W>) -> Order {
+        match self {
+            Engine::Polynomial(last) => Order::strongest_first(&root.left).with_last(last),
+            _ => Order::strongest_first(&root.left),
+        }
+    }
+
+    /// A shard's share of the parts.
+    pub(super) fn parts<'a, const W: usize>(
+        self,
+        layout: &'a Layout<W>,
+        shard: Shard,
+        budget: &Budget,
+    ) -> Result<Vec<Part<'a, W>>> {
+        let is_leaf = |node: &Node<W>| match self {
+            Engine::Mixed | Engine::QueensByRows => {
+                node.pieces_left() <= if shard == Shard::WHOLE { 2 } else { 1 }
+            }
+            _ => self.takes(node),
+        };
+        let wanted: usize = shard.parts_wanted(if self == Engine::Mixed { 1024 } else { 256 });
+        let parts =
+            Part::whole(layout).split(layout, self.order(&layout.root), wanted, is_leaf, budget)?;
+        Ok(shard.deal(parts).collect())
+    }
+}
+
+pub(super) struct Plan {
+    pub(super) engine: Engine,
+    /// Where it applies, this counts the whole problem and the engine is not used.
+    pub(super) join: Option<Join>,
+    /// A rough number of processor cycles.
+    pub(super) cost: f64,
+}
+
+impl Plan {
+    pub(super) fn new<const W: usize>(layout: &Layout<W>, shard: Shard, unique: bool) -> Plan {
+        /// Below these costs, an engine is not worth setting up, or worth giving up shards for.
+        const TRIVIAL: f64 = 2e5;
+        const WORTH_SHARDING: f64 = 1e10;
+        let root: &Node<W> = &layout.root;
+        let mut plan = Plan { engine: Engine::Mixed, join: None, cost: backtracking_cost(layout) };
+        if plan.cost < TRIVIAL {
+            return plan;
+        }
+        if root.kinds().eq([Kind::Queen]) {
+            if Rows::new(layout, root).is_some_and(|rows| rows.spare() < root.pieces_left() / 2) {
+                plan.engine = Engine::QueensByRows;
+            }
+            // The join's parts are not whole classes, so they cannot share out a count of classes.
+            plan.join = Join::new(layout).filter(|_| !unique || shard == Shard::WHOLE);
+            return plan;
+        }
+        for engine in
+            [Engine::Sweep, Engine::Polynomial(Kind::Rook), Engine::Polynomial(Kind::Bishop)]
+        {
+            let stays_whole: bool =
+                shard != Shard::WHOLE && engine.takes(root) && plan.cost < WORTH_SHARDING;
+            if let Some(cost) =
+                cost_with(layout, engine).filter(|&cost| cost < plan.cost && !stays_whole)
+            {
+                (plan.engine, plan.cost) = (engine, cost);
+            }
+        }
+        // Probes know nothing of the bounds, which on a nearly full board leave almost no tree.
+        let steps: usize = 20_000 / W + 8 * root.pieces_left();
+        let cost: f64 = 300.0 * (steps * W) as f64;
+        let is_done = |node: &Node<W>| node.pieces_left() == 0;
+        let mut search =
+            Search::new(layout, *root, Engine::Mixed.order(root), &layout.mappings[0], is_done);
+        if plan.cost > 100.0 * cost && search.nth(steps).is_none() {
+            (plan.engine, plan.cost) = (Engine::Mixed, cost);
+        }
+        plan
+    }
+}
+
+/// Knuth's estimate of the number of placements of the first so many pieces, up to symmetry, for
+/// each number up to where `stop` holds. The nodes at which probes stopped come with it.
+fn survey<const W: usize>(
+    layout: &Layout<W>,
+    order: Order,
+    stop: impl Fn(&Node<W>) -> bool,
+) -> (Vec<f64>, Vec<Node<W>>) {
+    const PROBES: usize = 24;
+    const HOPELESS: f64 = 1e40;
+    let mut random = fastrand::Rng::with_seed(0);
+    let (mut sizes, mut ends): (Vec<f64>, Vec<Node<W>>) = (vec![1.0], Vec::new());
+    for _ in 0..PROBES {
+        let (mut node, mut weight) = (layout.root, 1.0 / (PROBES * layout.mappings.len()) as f64);
+        for depth in 1.. {
+            let Some(kind) = order.kinds(&node).next().filter(|_| !stop(&node)) else {
+                ends.push(node);
+                break;
+            };
+            let choices: usize = node.open[kind].len();
+            let chosen: Option<usize> =
+                node.open[kind].iter().nth(random.u32(..choices.max(1) as u32) as usize);
+            let Some(square) = chosen.filter(|_| weight < HOPELESS) else { break };
+            layout.place(&mut node, kind, square);
+            weight *= choices as f64 / node.placed[kind].len() as f64;
+            sizes.resize(sizes.len().max(depth + 1), 0.0);
+            sizes[depth] += weight;
+        }
+    }
+    (sizes, ends)
+}
+
+fn backtracking_cost<const W: usize>(layout: &Layout<W>) -> f64 {
+    let (sizes, _) =
+        survey(layout, Engine::Mixed.order(&layout.root), |node| node.pieces_left() <= 2);
+    sizes.iter().sum::<f64>() * 16.0 * W as f64
+}
+
+/// The cost if the guided search places the other kinds, and the engine counts its own.
+fn cost_with<const W: usize>(layout: &Layout<W>, engine: Engine) -> Option<f64> {
+    const SAMPLES: usize = 3;
+    let (sizes, ends) = survey(layout, engine.order(&layout.root), |node| engine.takes(node));
+    let cost_at = |node: &Node<W>| match engine {
+        _ if node.pieces_left() < 3 => None,
+        Engine::Polynomial(kind) => {
+            Some(RookPolynomial::new(layout, node, kind, &layout.mappings[0]).cost)
+        }
+        _ => Sweep::new(layout, node, &layout.mappings[0]).map(|sweep| sweep.cost),
+    };
+    let costs: Vec<f64> =
+        ends.iter().take(SAMPLES.min(sizes.len())).map(cost_at).collect::<Option<_>>()?;
+    let mean: f64 = costs.iter().sum::<f64>() / costs.len() as f64;
+    (!costs.is_empty())
+        .then(|| sizes[sizes.len() - 1].max(1.0) * mean + 300.0 * sizes.iter().sum::<f64>())
+}

@@ -1,0 +1,275 @@
+//! A placement problem as it is posed, and the questions that can be asked of it.
+
+use std::ops::ControlFlow::{self, Break};
+
+use num_bigint::BigUint;
+
+use super::count::Count;
+use super::first::{self, Want};
+use super::ground::{Ground, PerKind};
+use super::layout::{Layout, MAX_SQUARES, with_layout};
+use super::list::{self, Visitor};
+use super::parts::Shard;
+use super::plan::Plan;
+use super::stream;
+use crate::board::{Kind, Placed, Position};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::vector::Vectors;
+
+/// The most squares on which one solution is sought.
+const MAX_SQUARES_FOR_FIRST: usize = 1 << 20;
+
+/// Pieces to put on a board so that none attacks another.
+///
+/// Every method refuses a pawn, fixed pieces that attack each other, and a board of more than
+/// 4,096 squares (1,048,576 for [`first`](Problem::first) and [`most`](Problem::most)).
+#[derive(Clone, Debug)]
+pub struct Problem {
+    position: Position,
+    wanted: PerKind<usize>,
+    wants_pawns: bool,
+    unique: bool,
+    shard: Shard,
+}
+
+impl Problem {
+    /// A problem on a board, or in a position whose pieces are fixed and part of each solution.
+    pub fn new(position: impl Into<Position>) -> Problem {
+        let (position, wanted) = (position.into(), PerKind::default());
+        Problem { position, wanted, wants_pawns: false, unique: false, shard: Shard::WHOLE }
+    }
+
+    /// Asks for so many pieces of a kind, besides the fixed ones.
+    #[must_use]
+    pub fn pieces(mut self, kind: Kind, number: u64) -> Problem {
+        match kind {
+            Kind::Pawn => self.wants_pawns = number > 0,
+            _ => self.wanted[kind] = usize::try_from(number).unwrap_or(usize::MAX),
+        }
+        self
+    }
+
+    /// Keeps one solution of each class under the rotations and reflections that keep the
+    /// existing squares, the forbidden ones and the fixed pieces.
+    #[must_use]
+    pub fn unique(self, unique: bool) -> Problem {
+        Problem { unique, ..self }
+    }
+
+    /// Keeps one part of the solutions. A part lists just what it counts.
+    #[must_use]
+    pub fn shard(self, shard: Shard) -> Problem {
+        Problem { shard, ..self }
+    }
+
+    /// The board and the fixed pieces.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The exact number of solutions.
+    ///
+    /// # Errors
+    ///
+    /// If the problem is refused, or the budget runs out.
+    pub fn count(&self, budget: &Budget) -> Result<BigUint> {
+        let ground: &Ground = &self.ground(MAX_SQUARES)?;
+        if ground.is_hopeless() {
+            return Ok(BigUint::ZERO);
+        }
+        let count =
+            Count { shard: self.shard, unique: self.unique, vectors: Vectors::widest(), budget };
+        with_layout!(ground, budget, |layout| count
+            .run(layout, &Plan::new(layout, self.shard, self.unique)))
+    }
+
+    /// The lesser of `limit` and the number of solutions, by counting or by listing that many,
+    /// whichever is quicker.
+    ///
+    /// # Errors
+    ///
+    /// If the problem is refused, or the budget runs out.
+    pub fn count_up_to(&self, limit: u64, budget: &Budget) -> Result<u64> {
+        const CYCLES_PER_SOLUTION: f64 = 100.0;
+        let ground: &Ground = &self.ground(MAX_SQUARES)?;
+        if limit == 0 || ground.is_hopeless() {
+            return Ok(0);
+        }
+        let cost: f64 =
+            with_layout!(ground, budget, |layout| Plan::new(layout, self.shard, self.unique).cost);
+        if cost < limit as f64 * CYCLES_PER_SOLUTION {
+            return Ok(u64::try_from(self.count(budget)?).map_or(limit, |count| count.min(limit)));
+        }
+        let mut found: u64 = 0;
+        self.for_each(budget, |_| {
+            found += 1;
+            if found < limit { ControlFlow::Continue(()) } else { Break(()) }
+        })?;
+        Ok(found)
+    }
+
+    /// Any one solution, or `None` if there is provably none.
+    ///
+    /// # Errors
+    ///
+    /// If the problem is refused, or the budget runs out. Also if more than 4,096 squares are
+    /// open and neither a solution nor a proof that there is none turns up.
+    pub fn first(&self, budget: &Budget) -> Result<Option<Vec<Placed>>> {
+        if self.shard == Shard::WHOLE {
+            return first::find(&self.ground(MAX_SQUARES_FOR_FIRST)?, Want::Solution, budget);
+        }
+        let mut first: Option<Vec<Placed>> = None;
+        self.for_each(budget, |solution| {
+            first = Some(solution.to_vec());
+            Break(())
+        })?;
+        Ok(first)
+    }
+
+    /// The most pieces of a kind that fit beside the fixed ones and those of other kinds, or
+    /// `None` if those alone do not fit.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Problem::first`].
+    pub fn most(&self, kind: Kind, budget: &Budget) -> Result<Option<u64>> {
+        let with = |number: u64| self.clone().pieces(kind, number);
+        let fits = |number: u64| -> Result<bool> {
+            let problem: Problem = with(number);
+            Ok(first::find(&problem.ground(MAX_SQUARES_FOR_FIRST)?, Want::Existence, budget)?
+                .is_some())
+        };
+        let capacity: usize = with(1).ground(MAX_SQUARES_FOR_FIRST)?.capacity(kind);
+        if !fits(0)? {
+            return Ok(None);
+        }
+        for number in (1..=capacity as u64).rev() {
+            let proved = format_args!("at most {number} {}s fit", kind.name());
+            if fits(number).map_err(|error| error.having_proved(proved))? {
+                return Ok(Some(number));
+            }
+        }
+        Ok(Some(0))
+    }
+
+    /// Visits the solutions in a fixed order, on this thread, until `visit` breaks off. A
+    /// solution's pieces come in the order of their squares.
+    ///
+    /// # Errors
+    ///
+    /// If the problem is refused, or the budget runs out.
+    pub fn for_each(
+        &self,
+        budget: &Budget,
+        mut visit: impl FnMut(&[Placed]) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.visit_each(budget, &mut visit)
+    }
+
+    fn visit_each(
+        &self,
+        budget: &Budget,
+        visit: &mut dyn FnMut(&[Placed]) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let ground: &Ground = &self.ground(MAX_SQUARES)?;
+        if ground.is_hopeless() {
+            return Ok(());
+        }
+        let mut visitor = Timed { visit, budget, ended: Ok(()) };
+        with_layout!(ground, budget, |layout| {
+            let plan: Option<Plan> = self.plan_of_shards(layout);
+            let mut parts =
+                list::parts(layout, plan.as_ref(), (self.shard, self.unique), 1, budget)?;
+            budget.begin(None);
+            let _ = parts.try_for_each(|part| {
+                list::list(layout, &part, &mut visitor)?;
+                visitor.tick()
+            });
+        });
+        visitor.ended.map_err(unfinished)
+    }
+
+    /// The listing of [`Problem::for_each`] as bytes, made on all threads. `render` appends one
+    /// solution to a buffer, and `sink` gets the buffers in order until it breaks off.
+    ///
+    /// # Errors
+    ///
+    /// If the problem is refused, or the budget runs out.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use std::io::Write;
+    /// use std::ops::ControlFlow;
+    /// use chesspuz::{Board, Budget, Kind, place::Problem};
+    ///
+    /// let mut text: Vec<u8> = Vec::new();
+    /// Problem::new(Board::new(2, 2)?).pieces(Kind::Rook, 2).stream(
+    ///     &Budget::default(),
+    ///     |rooks, buffer| writeln!(buffer, "{} {}", rooks[0], rooks[1]).unwrap(),
+    ///     |buffer| ControlFlow::Continue(text.extend(buffer)),
+    /// )?;
+    /// assert_eq!(text, b"Ra1 Rb2\nRa2 Rb1\n");
+    /// # Ok::<(), chesspuz::Error>(())
+    /// ```
+    pub fn stream(
+        &self,
+        budget: &Budget,
+        render: impl Fn(&[Placed], &mut Vec<u8>) + Sync,
+        mut sink: impl FnMut(&[u8]) -> ControlFlow<()>,
+    ) -> Result<()> {
+        const PARTS: usize = 1024;
+        let ground: &Ground = &self.ground(MAX_SQUARES)?;
+        if ground.is_hopeless() {
+            return Ok(());
+        }
+        with_layout!(ground, budget, |layout| {
+            let plan: Option<Plan> = self.plan_of_shards(layout);
+            let parts =
+                list::parts(layout, plan.as_ref(), (self.shard, self.unique), PARTS, budget)?;
+            stream::stream(layout, parts, &render, &mut sink, budget).map_err(unfinished)
+        })
+    }
+
+    fn plan_of_shards<const W: usize>(&self, layout: &Layout<W>) -> Option<Plan> {
+        (self.shard != Shard::WHOLE).then(|| Plan::new(layout, self.shard, self.unique))
+    }
+
+    pub(super) fn ground(&self, max_squares: usize) -> Result<Ground<'_>> {
+        let squares: usize = self.position.board().squares().count();
+        if squares > max_squares {
+            return Err(Error::TooLarge(format!(
+                "a placement on {squares} squares is past the limit of {MAX_SQUARES} squares, \
+                 or {MAX_SQUARES_FOR_FIRST} when only the first solution is asked for"
+            )));
+        } else if self.wants_pawns {
+            return Err(Error::Invalid(
+                "pawns cannot be placed; expected K, Q, R, B or N".to_owned(),
+            ));
+        }
+        Ground::new(&self.position, self.wanted)
+    }
+}
+
+fn unfinished(error: Error) -> Error {
+    error.having_proved("the solutions listed are right, but there may be more")
+}
+
+/// Hands solutions to a callback, and breaks off when the time runs out.
+struct Timed<'a> {
+    visit: &'a mut dyn FnMut(&[Placed]) -> ControlFlow<()>,
+    budget: &'a Budget,
+    ended: Result<()>,
+}
+
+impl Visitor for Timed<'_> {
+    fn found(&mut self, solution: &[Placed]) -> ControlFlow<()> {
+        (self.visit)(solution)
+    }
+
+    fn tick(&mut self) -> ControlFlow<()> {
+        self.ended = self.budget.check();
+        if self.ended.is_ok() { ControlFlow::Continue(()) } else { Break(()) }
+    }
+}

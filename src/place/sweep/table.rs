@@ -1,0 +1,146 @@
+//! A small hash table from states to their counts, for the part of a sweep that fits the cache.
+
+use std::ops::RangeInclusive;
+
+use super::{Choice, SLOTS, State};
+
+/// A state, and its counts for consecutive numbers of major pieces from `fewest` on. Each count
+/// is so many 64-bit limbs, lowest first.
+#[derive(Clone, Copy)]
+pub(super) struct Entry<'a> {
+    pub(super) state: State,
+    pub(super) fewest: usize,
+    pub(super) limbs: &'a [u64],
+}
+
+/// The limbs of a state's row that are in use.
+#[derive(Clone, Copy)]
+struct Head {
+    state: State,
+    fewest: u32,
+    start: u32,
+    end: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Table {
+    /// Open addressing: one more than an index into `heads`, or 0.
+    slots: Vec<u32>,
+    heads: Vec<Head>,
+    rows: Vec<u64>,
+    /// The limbs in a count, and in a row.
+    width: usize,
+    stride: usize,
+    /// The number of pieces of a row's first count.
+    base: usize,
+}
+
+pub(super) fn hash(state: State) -> u64 {
+    let folded: u64 = state as u64 ^ ((state >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93);
+    (folded ^ folded >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+impl Table {
+    /// Empties the table, and shapes it for so many states with these numbers of pieces.
+    pub(super) fn reset(&mut self, states: usize, pieces: RangeInclusive<usize>, width: usize) {
+        (self.base, self.width, self.stride) = (*pieces.start(), width, pieces.count() * width);
+        self.heads.clear();
+        self.slots.clear();
+        self.slots.resize((2 * states + 2).next_power_of_two(), 0);
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.heads.len()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        8 * self.rows.capacity()
+            + size_of::<Head>() * self.heads.capacity()
+            + 4 * self.slots.capacity()
+    }
+
+    #[inline]
+    pub(super) fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        self.heads.iter().enumerate().map(|(index, head)| Entry {
+            state: head.state,
+            fewest: head.fewest as usize,
+            limbs: &self.rows[index * self.stride..][head.start as usize..head.end as usize],
+        })
+    }
+
+    /// Adds an entry's counts to its state's, leaving out those that the table has no place for.
+    #[inline]
+    pub(super) fn add(&mut self, Entry { state, fewest, limbs }: Entry) {
+        let skipped: usize = self.base.saturating_sub(fewest);
+        let start: usize = (fewest + skipped - self.base) * self.width;
+        let limbs: &[u64] = limbs.get(skipped * self.width..).unwrap_or_default();
+        let limbs: &[u64] = &limbs[..limbs.len().min(self.stride.saturating_sub(start))];
+        if limbs.is_empty() {
+            return;
+        }
+        let (fewest, end): (u32, usize) = ((fewest + skipped) as u32, start + limbs.len());
+
+        let mut slot: usize = (hash(state) >> (64 - self.slots.len().trailing_zeros())) as usize;
+        while let Some(index) = (self.slots[slot] as usize).checked_sub(1) {
+            let head: &mut Head = &mut self.heads[index];
+            if head.state == state {
+                let row: &mut [u64] = &mut self.rows[index * self.stride..];
+                if start < head.start as usize {
+                    row[start..head.start as usize].fill(0);
+                    (head.start, head.fewest) = (start as u32, fewest);
+                }
+                if end > head.end as usize {
+                    row[head.end as usize..end].fill(0);
+                    head.end = end as u32;
+                }
+                return add_counts(&mut row[start..end], limbs, self.width);
+            }
+            slot = (slot + 1) & (self.slots.len() - 1);
+        }
+        let row: usize = self.heads.len() * self.stride;
+        if self.rows.len() < row + self.stride {
+            self.rows.resize(row + self.stride, 0);
+        }
+        self.rows[row + start..row + end].copy_from_slice(limbs);
+        self.heads.push(Head { state, fewest, start: start as u32, end: end as u32 });
+        self.slots[slot] = self.heads.len() as u32;
+    }
+
+    /// Becomes the table that follows `before` over one choice.
+    pub(super) fn follow(&mut self, before: &Table, choice: &Choice, max_minor: usize) {
+        self.reset(2 * before.len(), choice.fewest..=choice.most, before.width);
+        for entry in before.entries() {
+            self.add(Entry { state: entry.state & !choice.slot, ..entry });
+            if entry.state & choice.slot == 0
+                && (entry.state >> SLOTS) as usize + choice.minor <= max_minor
+            {
+                let state: State =
+                    (entry.state | choice.closes) + ((choice.minor as State) << SLOTS);
+                self.add(Entry { state, fewest: entry.fewest + choice.major, limbs: entry.limbs });
+            }
+        }
+    }
+}
+
+/// Adds counts of `width` limbs each. The width leaves room for every sum.
+#[inline]
+fn add_counts(sums: &mut [u64], terms: &[u64], width: usize) {
+    #[inline(always)]
+    fn add(sum: &mut [u64], term: &[u64]) {
+        let mut carry: bool = false;
+        for (sum, term) in sum.iter_mut().zip(term) {
+            (*sum, carry) = sum.carrying_add(*term, carry);
+        }
+    }
+    #[inline(always)]
+    fn add_each<const WIDTH: usize>(sums: &mut [u64], terms: &[u64]) {
+        let pairs = sums.as_chunks_mut::<WIDTH>().0.iter_mut().zip(terms.as_chunks::<WIDTH>().0);
+        pairs.for_each(|(sum, term)| add(sum, term));
+    }
+    match width {
+        1 => add_each::<1>(sums, terms),
+        2 => add_each::<2>(sums, terms),
+        3 => add_each::<3>(sums, terms),
+        _ => add(sums, terms),
+    }
+}

@@ -1,0 +1,155 @@
+//! Breadth-first search back from the goal, over ranked positions.
+//!
+//! The search itself takes three bits a position. Distances, where they are wanted, are kept in
+//! bit planes: one more bit a position each time the depth doubles.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::game::{Game, State};
+use super::ranking::Ranking;
+use crate::board::{BitSet, Color, ones};
+use crate::budget::{Budget, Reservation};
+use crate::error::Result;
+
+/// The search, one layer at a time.
+pub(super) struct Backward<'a> {
+    game: &'a Game,
+    pub(super) ranking: Ranking<'a>,
+    /// Who made the move into the frontier, if the colours take turns.
+    mover: Option<Color>,
+    /// The frontier and the layers before it, and during a step the layer to come.
+    labelled: Vec<AtomicU64>,
+    settled: BitSet,
+    pub(super) frontier: BitSet,
+    pub(super) depth: u32,
+    /// The positions ranked and the words scanned, in units of one step of A*.
+    pub(super) work: u64,
+    budget: &'a Budget,
+    _memory: Reservation<'a>,
+}
+
+impl<'a> Backward<'a> {
+    pub(super) const BITS_PER_BOARD: usize = 3;
+
+    pub(super) fn new(
+        game: &'a Game,
+        boards: usize,
+        last_mover: Option<Color>,
+        budget: &'a Budget,
+    ) -> Result<Backward<'a>> {
+        let _memory = budget.reserve(boards.div_ceil(8) * Self::BITS_PER_BOARD)?;
+        let ranking = Ranking::new(game);
+        let goal = || BitSet::of(boards, [ranking.rank(&game.goal)]);
+        let (settled, frontier) = (goal(), goal());
+        let labelled = settled.words().iter().map(|&word| AtomicU64::new(word)).collect();
+        budget.begin(Some(boards as u64));
+        let mover: Option<Color> = last_mover;
+        Ok(Backward {
+            game,
+            ranking,
+            mover,
+            labelled,
+            settled,
+            frontier,
+            depth: 0,
+            work: 0,
+            budget,
+            _memory,
+        })
+    }
+
+    /// Moves the frontier one step farther from the goal, and returns its size.
+    pub(super) fn advance(&mut self) -> Result<usize> {
+        const WORDS_PER_TASK: usize = 1 << 9;
+        let expand = |(task, words): (usize, &[u64])| -> Result<u64> {
+            if words.iter().all(|&word| word == 0) {
+                return Ok(0);
+            }
+            let (mut cursor, mut expanded, mut ranked) = (self.ranking.cursor(), 0, 0);
+            for (at, &word) in (task * WORDS_PER_TASK..).zip(words) {
+                for bit in ones(word) {
+                    cursor.go_to(64 * at + bit);
+                    expanded += 1;
+                    self.game.origins(&cursor.state, self.mover, |hop| {
+                        let rank: usize = cursor.rank_after(hop);
+                        let (word, bit) = (&self.labelled[rank / 64], 1 << (rank % 64));
+                        if word.load(Relaxed) & bit == 0 {
+                            word.fetch_or(bit, Relaxed);
+                        }
+                        ranked += 1;
+                    });
+                }
+            }
+            self.budget.advance(expanded).map(|()| ranked + 4 * expanded)
+        };
+        let words: &[u64] = self.frontier.words();
+        let ranked: u64 = match words.len() > WORDS_PER_TASK {
+            true => self
+                .budget
+                .parallel(|| words.par_chunks(WORDS_PER_TASK).enumerate().map(expand).sum())?,
+            false => expand((0, words))?,
+        };
+        self.work += ranked / 12 + words.len() as u64 / 48 + 1;
+
+        let layers = self.frontier.words_mut().iter_mut().zip(self.settled.words_mut());
+        for ((frontier, settled), labelled) in layers.zip(&mut self.labelled) {
+            *frontier = *labelled.get_mut() & !*settled;
+            *settled |= *frontier;
+        }
+        self.depth += 1;
+        self.mover = self.mover.map(Color::other);
+        Ok(self.frontier.len())
+    }
+}
+
+/// The distances from the goal, as far out as the start.
+pub(super) struct Table<'a> {
+    pub(super) search: Backward<'a>,
+    /// Plane i holds the positions whose distance has bit i set.
+    planes: Vec<BitSet>,
+    boards: usize,
+    memory: Reservation<'a>,
+}
+
+impl<'a> Table<'a> {
+    /// What is set aside at the outset: enough for distances below 32.
+    const FIRST_PLANES: usize = 5;
+
+    pub(super) fn bytes(boards: usize) -> usize {
+        boards.div_ceil(8) * (Backward::BITS_PER_BOARD + Self::FIRST_PLANES)
+    }
+
+    pub(super) fn new(
+        game: &'a Game,
+        boards: usize,
+        last_mover: Option<Color>,
+        budget: &'a Budget,
+    ) -> Result<Table<'a>> {
+        let memory = budget.reserve(boards.div_ceil(8) * Self::FIRST_PLANES)?;
+        let search = Backward::new(game, boards, last_mover, budget)?;
+        Ok(Table { search, planes: Vec::new(), boards, memory })
+    }
+
+    /// Labels one more layer, unless there is none.
+    pub(super) fn advance(&mut self) -> Result<bool> {
+        if self.search.advance()? == 0 {
+            return Ok(false);
+        }
+        let depth: u32 = self.search.depth;
+        if depth.is_power_of_two() {
+            self.memory.grow_to(self.boards.div_ceil(8) * (self.planes.len() + 1))?;
+            self.planes.push(BitSet::empty(self.boards));
+        }
+        ones(depth.into()).for_each(|plane| self.planes[plane].add(&self.search.frontier));
+        Ok(true)
+    }
+
+    /// The position's distance from the goal, if it has been labelled.
+    pub(super) fn distance(&self, state: &State) -> Option<u32> {
+        let rank: usize = self.search.ranking.rank(state);
+        let bits = self.planes.iter().rev().map(|plane| u32::from(plane.contains(rank)));
+        self.search.settled.contains(rank).then(|| bits.fold(0, |high, bit| high << 1 | bit))
+    }
+}

@@ -1,0 +1,252 @@
+//! The rules of a swap, forwards and backwards, on squares numbered from 0. Every solver moves
+//! through these methods.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::puzzle::{Army, Rules};
+use crate::board::{Bits, Board, Color, Square};
+
+/// A square's number. The squares of each connected part of the board are numbered in one run.
+pub(super) type Spot = u8;
+pub(super) type Spots = Bits<4>;
+
+/// A position in few words, equal for positions that differ only in the order of like knights.
+pub(super) type Key = SmallVec<[u64; 4]>;
+
+/// Where each knight stands. The white ones come first.
+#[derive(Clone, Debug)]
+pub(super) struct State {
+    pub(super) at: Vec<Spot>,
+    sides: [Spots; 2],
+}
+
+/// One knight, and where it goes to or came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Hop {
+    pub(super) knight: u8,
+    pub(super) spot: Spot,
+}
+
+/// The first and the last spot of a move.
+pub(super) type Leg = (Spot, Spot);
+
+#[derive(Debug)]
+pub(super) struct Game {
+    pub(super) rules: Rules,
+    pub(super) squares: Vec<Square>,
+    pub(super) neighbours: Vec<SmallVec<[Spot; 8]>>,
+    around: Vec<Spots>,
+    /// For each spot, the first spot of its connected part.
+    pub(super) part: Vec<Spot>,
+    pub(super) whites: usize,
+    pub(super) knights: usize,
+    pub(super) start: State,
+    pub(super) goal: State,
+}
+
+impl Game {
+    pub(super) fn new(board: &Board, start: &Army, goal: &Army, mut rules: Rules) -> Game {
+        // When the colours take turns, every move is a run.
+        rules.fewest_plays &= !rules.alternate;
+        let steps = rules.leap.steps(board);
+        let leaps = |from: Square| {
+            steps.iter().map(move |&step| from.step(step)).filter(|&to| board.allows(to))
+        };
+        let (mut squares, mut part): (Vec<Square>, Vec<Spot>) = (Vec::new(), Vec::new());
+        for seed in board.usable().iter().map(|cell| board.square(cell)) {
+            let first: usize = squares.len();
+            let mut pending: Vec<Square> = vec![seed];
+            while let Some(square) = pending.pop() {
+                if !squares.contains(&square) {
+                    squares.push(square);
+                    part.push(first as Spot);
+                    pending.extend(leaps(square));
+                }
+            }
+            squares[first..].sort_unstable();
+        }
+        let spot = |square: Square| squares.iter().take_while(|&&s| s != square).count() as Spot;
+        let neighbours: Vec<SmallVec<[Spot; 8]>> =
+            squares.iter().map(|&square| leaps(square).map(spot).collect()).collect();
+        let whites: usize = start.side(Color::White).len();
+        let state = |army: &Army| {
+            let knights = army.side(Color::White).iter().chain(army.side(Color::Black));
+            let mut at: Vec<Spot> = knights.map(|&square| spot(square)).collect();
+            if !rules.numbered {
+                at[..whites].sort_unstable();
+                at[whites..].sort_unstable();
+            }
+            let side = |spots: &[Spot]| spots.iter().map(|&spot| usize::from(spot)).collect();
+            State { sides: [side(&at[..whites]), side(&at[whites..])], at }
+        };
+        let (start, goal) = (state(start), state(goal));
+        let around =
+            neighbours.iter().map(|list| list.iter().map(|&s| usize::from(s)).collect()).collect();
+        Game {
+            rules,
+            around,
+            neighbours,
+            part,
+            whites,
+            knights: start.at.len(),
+            start,
+            goal,
+            squares,
+        }
+    }
+
+    #[inline]
+    pub(super) fn color(&self, knight: u8) -> Color {
+        if usize::from(knight) < self.whites { Color::White } else { Color::Black }
+    }
+
+    /// Whose move it is after so many, if the colours take turns.
+    #[inline]
+    pub(super) fn turn_after(&self, moves: usize) -> Option<Color> {
+        self.rules.alternate.then_some([Color::White, Color::Black][moves % 2])
+    }
+
+    #[inline]
+    pub(super) fn movers(&self, turn: Option<Color>) -> impl Iterator<Item = u8> + use<> {
+        let knights = match turn {
+            None => 0..self.knights,
+            Some(Color::White) => 0..self.whites,
+            Some(Color::Black) => self.whites..self.knights,
+        };
+        knights.map(|knight| knight as u8)
+    }
+
+    /// Whether the rules let the knight land on a spot, if that is empty.
+    #[inline]
+    fn is_safe(&self, state: &State, knight: u8, spot: Spot) -> bool {
+        let enemies: Spots = state.sides[self.color(knight).other() as usize];
+        !self.rules.unattacked || (self.around[usize::from(spot)] & enemies).is_empty()
+    }
+
+    #[inline]
+    fn empty_around<'a>(&'a self, state: &'a State, spot: Spot) -> impl Iterator<Item = Spot> + 'a {
+        let occupied: Spots = state.sides[0] | state.sides[1];
+        self.neighbours[usize::from(spot)]
+            .iter()
+            .copied()
+            .filter(move |&s| !occupied.contains(s.into()))
+    }
+
+    /// Where the knight may go from `from`, on which it stands or could stand.
+    #[inline]
+    pub(super) fn moves_from<'a>(
+        &'a self,
+        state: &'a State,
+        knight: u8,
+        from: Spot,
+    ) -> impl Iterator<Item = Spot> + 'a {
+        self.empty_around(state, from).filter(move |&to| self.is_safe(state, knight, to))
+    }
+
+    /// Visits the legal moves.
+    #[inline]
+    pub(super) fn moves(&self, state: &State, turn: Option<Color>, mut visit: impl FnMut(Hop)) {
+        for knight in self.movers(turn) {
+            let from: Spot = state.at[usize::from(knight)];
+            self.moves_from(state, knight, from).for_each(|spot| visit(Hop { knight, spot }));
+        }
+    }
+
+    /// Visits the places from which one move of `mover`, or one run if runs are counted, could
+    /// have led here. It is the landing that must be safe, so these are not the moves reversed.
+    #[inline]
+    pub(super) fn origins(&self, state: &State, mover: Option<Color>, mut visit: impl FnMut(Hop)) {
+        for knight in self.movers(mover) {
+            let mut landings: SmallVec<[Spot; 32]> = smallvec![state.at[usize::from(knight)]];
+            let mut visited = Spots::EMPTY;
+            while let Some(landing) = landings.pop() {
+                if !self.is_safe(state, knight, landing) {
+                    continue;
+                }
+                for spot in self.empty_around(state, landing) {
+                    if !self.rules.fewest_plays {
+                        visit(Hop { knight, spot });
+                    } else if !visited.contains(spot.into()) {
+                        visit(Hop { knight, spot });
+                        visited.insert(spot.into());
+                        landings.push(spot);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Puts the knight on a spot, and returns the hop that undoes this.
+    #[inline]
+    pub(super) fn apply(&self, state: &mut State, Hop { knight, spot }: Hop) -> Hop {
+        let before: Spot = std::mem::replace(&mut state.at[usize::from(knight)], spot);
+        let side: &mut Spots = &mut state.sides[self.color(knight) as usize];
+        side.remove(before.into());
+        side.insert(spot.into());
+        Hop { knight, spot: before }
+    }
+
+    /// Stands the knights on these spots, all at once.
+    #[inline]
+    pub(super) fn arrange(&self, state: &mut State, hops: impl Iterator<Item = Hop>) {
+        state.sides = [Spots::EMPTY; 2];
+        for Hop { knight, spot } in hops {
+            state.at[usize::from(knight)] = spot;
+            state.sides[self.color(knight) as usize].insert(spot.into());
+        }
+    }
+
+    /// Whether the knight would stand on a square of its goal.
+    #[inline]
+    pub(super) fn is_home(&self, Hop { knight, spot }: Hop) -> bool {
+        match self.rules.numbered {
+            true => self.goal.at[usize::from(knight)] == spot,
+            false => self.goal.sides[self.color(knight) as usize].contains(spot.into()),
+        }
+    }
+
+    pub(super) fn hops<'a>(&self, state: &'a State) -> impl Iterator<Item = Hop> + 'a {
+        state.at.iter().zip(0..=u8::MAX).map(|(&spot, knight)| Hop { knight, spot })
+    }
+
+    pub(super) fn army(&self, state: &State) -> Army {
+        let squares = |spots: &[Spot]| -> Vec<Square> {
+            spots.iter().map(|&spot| self.squares[usize::from(spot)]).collect()
+        };
+        Army::new(squares(&state.at[..self.whites]), squares(&state.at[self.whites..]))
+    }
+
+    /// A byte for each numbered knight, or else a bit for each colour and spot. Every leaper's
+    /// graph is bipartite, so the position tells whose turn it is.
+    pub(super) fn key(&self, state: &State) -> Key {
+        let bits: usize =
+            if self.rules.numbered { 8 * self.knights } else { 2 * self.squares.len() };
+        let mut key: Key = smallvec![0; bits.div_ceil(64)];
+        self.hops(state).for_each(|hop| self.toggle(&mut key, hop));
+        key
+    }
+
+    /// Adds a knight on a spot to a key, or takes it out again.
+    #[inline]
+    pub(super) fn toggle(&self, key: &mut [u64], Hop { knight, spot }: Hop) {
+        let (bit, value): (usize, u64) = match self.rules.numbered {
+            true => (8 * usize::from(knight), spot.into()),
+            false => (self.color(knight) as usize * self.squares.len() + usize::from(spot), 1),
+        };
+        key[bit / 64] ^= value << (bit % 64);
+    }
+
+    /// Makes `state` the position of a key.
+    pub(super) fn unpack(&self, key: &[u64], state: &mut State) {
+        let knights = self.movers(None);
+        if self.rules.numbered {
+            let spots = key.iter().flat_map(|word| word.to_le_bytes());
+            self.arrange(state, knights.zip(spots).map(|(knight, spot)| Hop { knight, spot }));
+        } else {
+            let bits = (0..key.len())
+                .flat_map(|at| crate::board::ones(key[at]).map(move |bit| 64 * at + bit));
+            let spots = bits.map(|bit| (bit % self.squares.len()) as Spot);
+            self.arrange(state, knights.zip(spots).map(|(knight, spot)| Hop { knight, spot }));
+        }
+    }
+}

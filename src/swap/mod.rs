@@ -1,0 +1,35 @@
+//! Knight swaps: the fewest moves that take one arrangement of knights to another.
+//!
+//! Any knight may move at any time, onto an empty square, unless the [`Rules`] say otherwise.
+//!
+//! # Examples
+//!
+//! ```
+//! use chesspuz::swap::{Algorithm, Army, Puzzle, Rules};
+//! use chesspuz::{Budget, Position};
+//!
+//! let guarini: Position = "n1n/3/N1N".parse()?;
+//! let start = Army::of(&guarini)?;
+//! let puzzle = Puzzle::new(guarini.board(), &start, &start.traded()?, Rules::default())?;
+//! assert_eq!(puzzle.boards().to_string(), "756");
+//!
+//! let solution = puzzle.solve(Algorithm::Fastest, &Budget::default())?.solved().unwrap();
+//! assert_eq!((solution.moves().len(), solution.runs().count()), (16, 7));
+//! # Ok::<(), chesspuz::Error>(())
+//! ```
+
+mod assignment;
+mod astar;
+mod backward;
+mod census;
+mod game;
+mod product;
+mod puzzle;
+mod ranking;
+mod runs;
+mod seen;
+mod solve;
+
+pub use census::Census;
+pub use puzzle::{Army, Puzzle, Rules};
+pub use solve::{Algorithm, Move, NoSolution, Solution};

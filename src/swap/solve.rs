@@ -1,0 +1,302 @@
+//! Solving one position: the choice of solver, and the solution.
+
+use std::fmt;
+
+use super::assignment::Goals;
+use super::astar;
+use super::backward::Table;
+use super::game::{Game, Hop, Leg, State};
+use super::puzzle::{Army, Puzzle};
+use super::runs::Runs;
+use super::seen::Seen;
+use crate::board::Square;
+use crate::budget::{Budget, Pace};
+use crate::error::{Error, Limit, Outcome, Result};
+
+/// Up to this many boards, a solution has the fewest runs of all shortest ones.
+const MAX_BOARDS_FOR_FEWEST_RUNS: usize = 5_000_000;
+
+/// How to solve a swap. All find a solution of the same length.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// The other two in turns of equal work, until one finishes.
+    #[default]
+    Fastest,
+    /// A table of the positions' distances, built back from the goal. Best on cramped boards.
+    Backward,
+    /// A search from the start under an assignment bound. Best on roomy boards.
+    AStar,
+}
+
+/// Why a puzzle has no solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NoSolution {
+    /// Some knight cannot get to the connected part of the board where the goal needs it.
+    Disconnected,
+    /// An exhaustive search found none.
+    Exhausted,
+}
+
+impl fmt::Display for NoSolution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            NoSolution::Disconnected => {
+                "no knight can leave its connected part of the board, and the goal needs one to"
+            }
+            NoSolution::Exhausted => "no sequence of legal moves leads from the start to the goal",
+        })
+    }
+}
+
+/// One knight's move, displayed as `a1-b3`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    /// Where it stood.
+    pub from: Square,
+    /// Where it lands.
+    pub to: Square,
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.from, self.to)
+    }
+}
+
+/// A best solution.
+///
+/// Up to 5 million boards, it has the fewest runs of all shortest solutions. Beyond that, it
+/// keeps moving one knight while that stays shortest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution {
+    start: Army,
+    moves: Vec<Move>,
+}
+
+impl Solution {
+    /// The moves, in order.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The moves, cut into runs by one knight.
+    pub fn runs(&self) -> impl Iterator<Item = &[Move]> {
+        self.moves.chunk_by(|before, after| before.to == after.from)
+    }
+
+    /// The start, and then the knights after each move.
+    pub fn armies(&self) -> impl Iterator<Item = Army> {
+        let later = self.moves.iter().scan(self.start.clone(), |army, step| {
+            army.move_knight(step.from, step.to);
+            Some(army.clone())
+        });
+        std::iter::once(self.start.clone()).chain(later)
+    }
+}
+
+/// The end of one solver's turn.
+pub(super) enum Search {
+    Found(Vec<Leg>),
+    Exhausted,
+    Unfinished,
+}
+
+/// The steps that a solver may take in its turn. Counting steps, not time, keeps the choice of
+/// solver, and so the solution, the same on every machine.
+pub(super) struct Effort<'a> {
+    pace: Pace<'a>,
+    allowed: u64,
+}
+
+impl Effort<'_> {
+    /// Whether the solver may go on.
+    #[inline]
+    pub(super) fn spend(&mut self, steps: u64) -> Result<bool> {
+        self.pace.step(steps as usize).map(|()| self.pace.steps() <= self.allowed)
+    }
+}
+
+impl Puzzle {
+    /// A best solution, or why there is none.
+    ///
+    /// # Errors
+    ///
+    /// If the table of [`Algorithm::Backward`] will not fit. If the budget runs out, with the
+    /// lower bound proved by then: a solution that might not be best is never returned.
+    pub fn solve(
+        &self,
+        algorithm: Algorithm,
+        budget: &Budget,
+    ) -> Result<Outcome<Solution, NoSolution>> {
+        let game: &Game = &self.game;
+        let Some(goals) = Goals::new(game) else {
+            return Ok(Outcome::Impossible(NoSolution::Disconnected));
+        };
+        let boards: Result<usize> = self.table_size();
+        let is_small: bool =
+            boards.as_ref().is_ok_and(|&boards| boards <= MAX_BOARDS_FOR_FEWEST_RUNS);
+        let wants_runs: bool = game.rules.fewest_plays || (is_small && !game.rules.alternate);
+        let mut solver = Solver { game, goals: &goals, wants_runs, proved: 0, budget };
+        let fits = |boards: &usize| Table::bytes(*boards) as u64 <= budget.spare_memory();
+        let search: Result<Search> = match (algorithm, boards.clone().ok().filter(fits)) {
+            (Algorithm::Backward, _) => {
+                solver.table(boards?).and_then(|mut table| solver.backward(&mut table, u64::MAX))
+            }
+            (Algorithm::Fastest, Some(boards)) => solver.in_turns(boards),
+            _ => solver.without_table(),
+        };
+        let (least, unit) = (solver.proved, if game.rules.fewest_plays { "runs" } else { "moves" });
+        let proved = format_args!("any solution has at least {least} {unit}");
+        let Search::Found(legs) = search.map_err(|error| error.having_proved(proved))? else {
+            return Ok(Outcome::Impossible(NoSolution::Exhausted));
+        };
+        let square = |spot: u8| game.squares[usize::from(spot)];
+        let moves = legs.into_iter().map(|(from, to)| Move { from: square(from), to: square(to) });
+        Ok(Outcome::Solved(Solution { start: game.army(&game.start), moves: moves.collect() }))
+    }
+}
+
+struct Solver<'a> {
+    game: &'a Game,
+    goals: &'a Goals<'a>,
+    wants_runs: bool,
+    /// No solution is shorter than this.
+    proved: u32,
+    budget: &'a Budget,
+}
+
+impl<'a> Solver<'a> {
+    fn effort(&self, allowed: u64) -> Effort<'a> {
+        Effort { pace: Pace::new(self.budget), allowed }
+    }
+
+    fn runs<'b>(&self, table: Option<&'b Table<'b>>) -> Runs<'b>
+    where
+        'a: 'b,
+    {
+        Runs { game: self.game, goals: self.goals, table, budget: self.budget }
+    }
+
+    fn in_turns(&mut self, boards: usize) -> Result<Search> {
+        // Merely laying out the table costs about this much.
+        let mut allowed: u64 = 256 + boards as u64 / 256;
+        let mut table: Option<Table> = None;
+        loop {
+            match self.forward(allowed) {
+                Ok(Search::Unfinished) => {}
+                Err(Error::GaveUp { limit: Limit::Memory(_), .. }) => allowed = u64::MAX,
+                finished => return finished,
+            }
+            let table: &mut Table = match &mut table {
+                Some(table) => table,
+                unbuilt => unbuilt.insert(self.table(boards)?),
+            };
+            match self.backward(table, allowed)? {
+                Search::Unfinished => allowed = allowed.saturating_mul(4),
+                finished => return Ok(finished),
+            }
+        }
+    }
+
+    fn without_table(&mut self) -> Result<Search> {
+        const FIRST_TURN: u64 = 50_000;
+        match self.forward(FIRST_TURN)? {
+            Search::Unfinished if self.goal_is_sealed_off(FIRST_TURN as usize)? => {
+                Ok(Search::Exhausted)
+            }
+            Search::Unfinished => self.forward(u64::MAX),
+            finished => Ok(finished),
+        }
+    }
+
+    fn forward(&mut self, allowed: u64) -> Result<Search> {
+        let (runs, mut effort) = (self.runs(None), self.effort(allowed));
+        self.budget.begin(None);
+        if self.game.rules.fewest_plays {
+            self.proved = self.proved.max(runs.astray(&self.game.start));
+            loop {
+                match runs.best(self.proved, &mut effort)? {
+                    Search::Unfinished if effort.spend(1)? => self.proved += 1,
+                    other => return Ok(other),
+                }
+            }
+        }
+        match astar::solve(self.game, self.goals, &mut effort, &mut self.proved, self.budget)? {
+            Search::Found(legs) if self.wants_runs => runs.best(legs.len() as u32, &mut effort),
+            other => Ok(other),
+        }
+    }
+
+    fn table(&self, boards: usize) -> Result<Table<'a>> {
+        // Every solution's length has the parity of the bound, which tells who moves last.
+        let parity: u32 = self.goals.bound(&self.goals.assign(&self.game.start), None) % 2;
+        Table::new(self.game, boards, self.game.turn_after(parity as usize + 1), self.budget)
+    }
+
+    fn backward(&mut self, table: &mut Table<'a>, allowed: u64) -> Result<Search> {
+        let distance: u32 = loop {
+            if let Some(distance) = table.distance(&self.game.start) {
+                break distance;
+            }
+            self.proved = self.proved.max(table.search.depth + 1);
+            if table.search.work > allowed {
+                return Ok(Search::Unfinished);
+            } else if !table.advance()? {
+                return Ok(Search::Exhausted);
+            }
+        };
+        match self.wants_runs {
+            true => self.runs(Some(table)).best(distance, &mut self.effort(u64::MAX)),
+            false => Ok(Search::Found(self.descend(table, distance))),
+        }
+    }
+
+    /// Follows the table down to the goal, moving the same knight again where it can.
+    fn descend(&self, table: &Table, distance: u32) -> Vec<Leg> {
+        let (game, mut state, mut legs) = (self.game, self.game.start.clone(), Vec::<Leg>::new());
+        for nearer in (0..distance).rev() {
+            let mut hops: Vec<Hop> = Vec::new();
+            game.moves(&state, game.turn_after(legs.len()), |hop| hops.push(hop));
+            hops.sort_by_key(|hop| {
+                legs.last().is_none_or(|leg| leg.1 != state.at[usize::from(hop.knight)])
+            });
+            for hop in hops {
+                let undo: Hop = game.apply(&mut state, hop);
+                if table.distance(&state) == Some(nearer) {
+                    legs.push((undo.spot, hop.spot));
+                    break;
+                }
+                game.apply(&mut state, undo);
+            }
+        }
+        legs
+    }
+
+    /// Whether at most so many positions lead to the goal, and the start is not among them. A*
+    /// would not notice before it had been through every position that the start leads to.
+    fn goal_is_sealed_off(&self, positions: usize) -> Result<bool> {
+        let game: &Game = self.game;
+        let mut seen = Seen::new(game.key(&game.goal).len(), self.budget)?;
+        let mut pending: Vec<State> = vec![game.goal.clone()];
+        seen.set(&game.key(&game.goal), 0)?;
+        while let Some(mut state) = pending.pop() {
+            let mut hops: Vec<Hop> = Vec::new();
+            game.origins(&state, None, |hop| hops.push(hop));
+            for hop in hops {
+                let undo: Hop = game.apply(&mut state, hop);
+                let key = game.key(&state);
+                if seen.get(&key).is_none() {
+                    seen.set(&key, 0)?;
+                    pending.push(state.clone());
+                }
+                game.apply(&mut state, undo);
+            }
+            if seen.len() > positions {
+                return Ok(false);
+            }
+        }
+        Ok(seen.get(&game.key(&game.start)).is_none())
+    }
+}
