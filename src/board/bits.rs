@@ -1,7 +1,6 @@
 //! A set of squares of a width fixed at compile time, for the hot loops.
 
-use std::array::from_fn;
-use std::ops::{BitAnd, BitOr, Sub};
+use std::ops::{BitAnd, BitOr, BitXor, Sub};
 
 use super::ones;
 
@@ -14,39 +13,43 @@ impl<const W: usize> Bits<W> {
 
     // The remainders by W below change nothing, and spare the bounds checks.
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn contains(&self, member: usize) -> bool {
         self.0[member / 64 % W] >> (member % 64) & 1 == 1
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn insert(&mut self, member: usize) {
         self.0[member / 64 % W] |= 1 << (member % 64);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn remove(&mut self, member: usize) {
         self.0[member / 64 % W] &= !(1 << (member % 64));
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.0.iter().map(|word| word.count_ones()).sum::<u32>() as usize
+        let mut len: usize = 0;
+        for word in &self.0 {
+            len += word.count_ones() as usize;
+        }
+        len
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn first(&self) -> Option<usize> {
         let at: usize = self.0.iter().position(|&word| word != 0)?;
         Some(at * 64 + self.0[at].trailing_zeros() as usize)
     }
 
     /// Removes and returns the least member of a set that has one. Small sets take no branch.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn pop_first(&mut self) -> usize {
         if W > 2 {
             let first: usize = self.first().unwrap_or_default();
@@ -55,23 +58,41 @@ impl<const W: usize> Bits<W> {
         }
         let wide: u128 = self.0.iter().rev().fold(0, |wide, &word| wide << 64 | u128::from(word));
         let rest: u128 = wide & wide.wrapping_sub(1);
-        self.0 = from_fn(|at| (rest >> (64 * at)) as u64);
+        *self = self.map(|at, _| (rest >> (64 * at)) as u64);
         wide.trailing_zeros() as usize % (64 * W)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn iter(&self) -> impl Iterator<Item = usize> + Clone + '_ {
         (0..W).flat_map(|at| ones(self.0[at]).map(move |bit| at * 64 + bit))
     }
 
-    /// Each member less `by`, without those that would fall below zero.
-    #[inline(always)]
+    /// Each member less `by`, which is less than 64, without those that would fall below zero.
+    #[inline]
     pub(crate) fn lowered(&self, by: usize) -> Self {
-        if W == 1 {
-            return Bits([self.0[0] >> (by % 64); W]);
+        self.map(|at, word| word >> (by % 64) | self.word(at + 1) << 1 << (63 - by % 64))
+    }
+
+    /// Each member plus `by`, which is less than 64. None may pass the top.
+    #[inline]
+    pub(crate) fn raised(&self, by: usize) -> Self {
+        self.map(|at, word| {
+            word << (by % 64) | self.word(at.wrapping_sub(1)) >> 1 >> (63 - by % 64)
+        })
+    }
+
+    /// A word, or zero past either end.
+    #[inline]
+    fn word(&self, at: usize) -> u64 {
+        self.0.get(at).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    fn map(mut self, change: impl Fn(usize, u64) -> u64) -> Self {
+        for (at, word) in self.0.iter_mut().enumerate() {
+            *word = change(at, *word);
         }
-        let word = |at: usize| self.0.get(at + by / 64).copied().unwrap_or(0);
-        Bits(from_fn(|at| word(at) >> (by % 64) | word(at + 1) << 1 << (63 - by % 64)))
+        self
     }
 }
 
@@ -86,26 +107,35 @@ impl<const W: usize> FromIterator<usize> for Bits<W> {
 impl<const W: usize> BitAnd for Bits<W> {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn bitand(self, other: Self) -> Self {
-        Bits(from_fn(|at| self.0[at] & other.0[at]))
+        self.map(|at, word| word & other.0[at])
     }
 }
 
 impl<const W: usize> BitOr for Bits<W> {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn bitor(self, other: Self) -> Self {
-        Bits(from_fn(|at| self.0[at] | other.0[at]))
+        self.map(|at, word| word | other.0[at])
+    }
+}
+
+impl<const W: usize> BitXor for Bits<W> {
+    type Output = Self;
+
+    #[inline]
+    fn bitxor(self, other: Self) -> Self {
+        self.map(|at, word| word ^ other.0[at])
     }
 }
 
 impl<const W: usize> Sub for Bits<W> {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn sub(self, other: Self) -> Self {
-        Bits(from_fn(|at| self.0[at] & !other.0[at]))
+        self.map(|at, word| word & !other.0[at])
     }
 }

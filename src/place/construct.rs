@@ -33,7 +33,7 @@ pub(super) fn attempt(ground: &Ground, budget: &Budget) -> Result<Option<Vec<Pla
                 Kind::Rook => cover::most_riders(board, open, Family::Straight),
                 Kind::Bishop => cover::most_riders(board, open, Family::Diagonal),
                 Kind::King => kings(board, open),
-                _ => cover::most_knights(board, open),
+                _ => cover::most_knights(board, open, wanted),
             };
             budget.check()?;
             let Some(cells) = cells.get(..wanted) else { continue 'attempts };

@@ -51,7 +51,7 @@ impl Count<'_> {
             return Ok((all + symmetric) / (others.len() + 1));
         }
 
-        let mut parts: Vec<Part<W>> = plan.engine.parts(layout, shard, budget)?;
+        let mut parts: Vec<Part<W>> = plan.parts(layout, shard, budget)?;
         if let [part] = &parts[..] {
             return counter(true).part(part, plan.engine);
         }
@@ -107,7 +107,7 @@ impl<const W: usize> Counter<'_, W> {
         let is_leaf = |node: &Node<W>| node.pieces_left() == 0 || (is_served && engine.takes(node));
         let mut total = BigUint::ZERO;
         for step in
-            Search::new(self.layout, *node, engine.order(&self.layout.root), mapping, is_leaf)
+            Search::new(self.layout, *node, engine.order(&self.layout.root), mapping, &is_leaf)
         {
             self.pace.step(4 * W)?;
             match step {

@@ -98,8 +98,14 @@ pub(super) fn knight_pairs(board: &Board, open: &BitSet) -> Cliques {
     Cliques { of_cell: (0..board.area()).map(lesser).collect(), len: board.area() }
 }
 
-/// A largest set of open cells for knights, by König's theorem.
-pub(super) fn most_knights(board: &Board, open: &BitSet) -> Vec<usize> {
+/// Open cells for knights: all of one colour if those are `enough`, and else a largest set, by
+/// König's theorem.
+pub(super) fn most_knights(board: &Board, open: &BitSet, enough: usize) -> Vec<usize> {
+    let (dark, light): (Vec<usize>, Vec<usize>) =
+        open.iter().partition(|&cell| is_dark(board, cell));
+    if let Some(one_colour) = [dark, light].into_iter().find(|cells| cells.len() >= enough) {
+        return one_colour;
+    }
     let reached: BitSet = knight_matching(board, open).reached;
     open.iter().filter(|&cell| reached.contains(cell) == is_dark(board, cell)).collect()
 }

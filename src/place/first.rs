@@ -47,7 +47,7 @@ fn search<const W: usize>(
     let order = Engine::Mixed.order(&layout.root);
     let mut pace = Pace::new(budget);
     for (step, taken) in
-        Search::new(layout, layout.root, order, &layout.mappings[0], is_done).zip(0u64..)
+        Search::new(layout, layout.root, order, &layout.mappings[0], &is_done).zip(0u64..)
     {
         if let Step::Leaf(node) = step {
             let mut solution: Vec<Placed> = layout.fixed.to_vec();

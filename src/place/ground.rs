@@ -136,8 +136,9 @@ impl<'a> Ground<'a> {
         cells
     }
 
-    /// At most how many of a wanted kind fit. It is exact for rooks, bishops and knights alone.
-    pub(super) fn capacity(&self, kind: Kind) -> usize {
+    /// At most how many of a wanted kind fit, unless at least `enough` may. It is exact for rooks,
+    /// bishops and knights alone.
+    pub(super) fn capacity(&self, kind: Kind, enough: usize) -> usize {
         let (board, open) = (self.board, &self.open[kind]);
         let riders = |family: Family| cover::most_riders(board, open, family).len();
         match kind {
@@ -145,7 +146,7 @@ impl<'a> Ground<'a> {
             Kind::Rook => riders(Family::Straight),
             Kind::Bishop => riders(Family::Diagonal),
             Kind::King => cover::blocks(board, open).count_in(open),
-            _ => cover::most_knights(board, open).len(),
+            _ => cover::most_knights(board, open, enough).len(),
         }
     }
 
@@ -160,7 +161,7 @@ impl<'a> Ground<'a> {
             riders > 0 && total > 1 && cover::most_riders(self.board, &open, family).len() < needed
         };
         total > self.open_to(self.kinds()).len()
-            || self.kinds().any(|kind| self.wanted[kind] > self.capacity(kind))
+            || self.kinds().any(|kind| self.wanted[kind] > self.capacity(kind, self.wanted[kind]))
             || (self.kinds().count() > 1 && Family::BOTH.into_iter().any(lacks_lines))
     }
 }

@@ -3,6 +3,8 @@
 //! Non-attack is a pairwise rule, since a piece that blocks a line is itself attacked. So a
 //! partial placement is just one set of open squares for each kind.
 
+use std::sync::OnceLock;
+
 use super::cover::{self, Cliques, Family};
 use super::ground::{Ground, PerKind};
 use crate::board::{BitSet, Bits, Board, Kind, Placed, Square, Symmetry};
@@ -15,7 +17,7 @@ pub(super) const MAX_SQUARES: usize = 4096;
 /// Runs `$body` with `$layout` bound to the narrowest layout that holds the ground.
 macro_rules! with_layout {
     ($ground:expr, $budget:expr, |$layout:ident| $body:expr) => {
-        with_layout!($ground, $budget, $layout, $body, 1 2 4 8 16)
+        with_layout!($ground, $budget, $layout, $body, 1 2 4 16)
     };
     ($ground:expr, $budget:expr, $layout:ident, $body:expr, $($words:literal)*) => {{
         use $crate::place::layout::{Layout, squares_of};
@@ -117,6 +119,8 @@ pub(super) struct Layout<'a, const W: usize> {
     /// The symmetries that keep the board and the fixed pieces. The identity is first.
     pub(super) mappings: Vec<Mapping>,
     pub(super) root: Node<W>,
+    /// A solution for the search to head for first.
+    pub(super) guide: OnceLock<PerKind<Bits<W>>>,
     _memory: Reservation<'a>,
 }
 
@@ -191,17 +195,26 @@ impl<'a, const W: usize> Layout<'a, W> {
             placed: PerKind([Bits::EMPTY; 5]),
             left: PerKind::from_fn(|kind| ground.wanted[kind] as u16),
         };
-        Ok(Layout { board, fixed: &ground.fixed, squares, reach, covers, mappings, root, _memory })
+        Ok(Layout {
+            board,
+            fixed: &ground.fixed,
+            squares,
+            reach,
+            covers,
+            mappings,
+            root,
+            guide: OnceLock::new(),
+            _memory,
+        })
     }
 
     /// The squares on which a piece of kind `other` would clash with this one.
-    #[inline(always)]
+    #[inline]
     pub(super) fn closed_by(&self, kind: Kind, square: usize, other: Kind) -> Bits<W> {
         self.reach[kind][square] | self.reach[other][square]
     }
 
     /// Puts a piece on an open square.
-    #[inline]
     pub(super) fn place(&self, node: &mut Node<W>, kind: Kind, square: usize) {
         node.left[kind] -= 1;
         node.placed[kind].insert(square);
@@ -211,7 +224,6 @@ impl<'a, const W: usize> Layout<'a, W> {
     }
 
     /// The node with a piece on each of these squares, if so many are left and none clash.
-    #[inline]
     pub(super) fn with(
         &self,
         node: &Node<W>,
@@ -226,6 +238,17 @@ impl<'a, const W: usize> Layout<'a, W> {
             self.place(&mut child, kind, square);
         }
         Some(child)
+    }
+
+    /// Makes the search reach this solution first, however hard it would be to find.
+    pub(super) fn head_for(&self, solution: &[Placed]) {
+        let added = |kind: Kind| {
+            solution.iter().filter(move |piece| piece.kind == kind && !self.fixed.contains(piece))
+        };
+        let squares = |kind: Kind| {
+            added(kind).filter_map(|piece| self.squares.binary_search(&piece.square).ok()).collect()
+        };
+        self.guide.get_or_init(|| PerKind::from_fn(squares));
     }
 
     /// Whether no two squares of the orbit attack each other.

@@ -34,16 +34,16 @@ pub(super) fn parts<'a, const W: usize>(
     // A shard lists just what it counts, so it follows the plan for counting.
     Ok(match plan {
         Some(Plan { join: Some(join), .. }) => Box::new(join.nodes(layout, shard).map(plain)),
-        Some(plan) if unique => Box::new(plan.engine.parts(layout, shard, budget)?.into_iter()),
+        Some(plan) if unique => Box::new(plan.parts(layout, shard, budget)?.into_iter()),
         Some(plan) => {
-            let parts = plan.engine.parts(layout, shard, budget)?.into_iter();
+            let parts = plan.parts(layout, shard, budget)?.into_iter();
             Box::new(parts.flat_map(|part| part.images(layout)).map(plain))
         }
-        None if unique => Box::new(Engine::Mixed.parts(layout, shard, budget)?.into_iter()),
+        None if unique => Box::new(Plan::PLAIN.parts(layout, shard, budget)?.into_iter()),
         None => {
             let (order, is_leaf) =
                 (Engine::Mixed.order(&layout.root), |node: &Node<W>| node.pieces_left() <= 1);
-            Box::new(plain(layout.root).split(layout, order, wanted, is_leaf, budget)?.into_iter())
+            Box::new(plain(layout.root).split(layout, order, wanted, &is_leaf, budget)?.into_iter())
         }
     })
 }
@@ -52,7 +52,7 @@ pub(super) fn parts<'a, const W: usize>(
 pub(super) fn list<const W: usize>(
     layout: &Layout<W>,
     part: &Part<W>,
-    visitor: &mut impl Visitor,
+    visitor: &mut dyn Visitor,
 ) -> ControlFlow<()> {
     let order: Order = Engine::Mixed.order(&layout.root);
     let mut lister = Lister {
@@ -64,7 +64,7 @@ pub(super) fn list<const W: usize>(
         steps: 0,
     };
     let has_few_left = |node: &Node<W>| node.pieces_left() <= FEW_PIECES;
-    for step in Search::new(layout, part.node, order, &layout.mappings[0], has_few_left) {
+    for step in Search::new(layout, part.node, order, &layout.mappings[0], &has_few_left) {
         lister.step(16 * W)?;
         if let Step::Leaf(node) = step {
             let mut occupied: Bits<W> = Bits::EMPTY;
@@ -82,17 +82,17 @@ pub(super) fn list<const W: usize>(
 }
 
 /// Plain backtracking over the last few pieces.
-struct Lister<'a, const W: usize, V> {
+struct Lister<'a, const W: usize> {
     layout: &'a Layout<'a, W>,
     /// The symmetries under which a solution must be the least.
     rivals: &'a [&'a Mapping],
-    visitor: &'a mut V,
+    visitor: &'a mut dyn Visitor,
     kind_on: Vec<Kind>,
     solution: Vec<Placed>,
     steps: usize,
 }
 
-impl<const W: usize, V: Visitor> Lister<'_, W, V> {
+impl<const W: usize> Lister<'_, W> {
     #[inline]
     fn step(&mut self, steps: usize) -> ControlFlow<()> {
         const STEPS_PER_TICK: usize = 1 << 14;

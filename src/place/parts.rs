@@ -54,9 +54,14 @@ impl Shard {
         items.into_iter().enumerate().filter(move |(at, _)| is_mine(*at)).map(|(_, item)| item)
     }
 
-    /// How many parts give every shard a fair share.
-    pub(super) fn parts_wanted(self, per_shard: usize) -> usize {
-        per_shard.saturating_mul(self.total)
+    /// How many parts give every shard a fair share, if so many would do for one machine.
+    pub(super) fn parts_wanted(self, for_one: usize) -> usize {
+        const PARTS_PER_SHARD: usize = 512;
+        if self == Shard::WHOLE {
+            for_one
+        } else {
+            for_one.max(PARTS_PER_SHARD).saturating_mul(self.total)
+        }
     }
 }
 
@@ -116,11 +121,12 @@ impl<'a, const W: usize> Part<'a, W> {
         layout: &Layout<W>,
         order: Order,
         wanted: usize,
-        is_leaf: impl Fn(&Node<W>) -> bool,
+        is_leaf: &dyn Fn(&Node<W>) -> bool,
         budget: &Budget,
     ) -> Result<Vec<Self>> {
         const MAX_BYTES: usize = 16 << 20;
-        let most: usize = (MAX_BYTES / (80 * W + 96)).min(8 * wanted.min(1 << 20));
+        let most: usize =
+            (MAX_BYTES / (80 * W + 96)).min(wanted.saturating_add(4 * layout.squares.len()));
         let mut parts: Vec<Self> = vec![self];
         loop {
             let (mut waiting, mut has_split) = (parts.len(), false);
@@ -151,11 +157,13 @@ impl<'a, const W: usize> Part<'a, W> {
     /// Moves into `parts` the cases in which the square's orbit holds a piece of this kind.
     fn split_off(&mut self, layout: &Layout<W>, kind: Kind, square: usize, parts: &mut Vec<Self>) {
         let orbit: Bits<W> = self.stabiliser.iter().map(|mapping| mapping.of(square)).collect();
-        let squares: SmallVec<[usize; 8]> = orbit.iter().collect();
+        // The chosen square is first, so that the first part is the one with a piece there.
+        let squares: SmallVec<[usize; 8]> =
+            [square].into_iter().chain(orbit.iter().filter(|&s| s != square)).collect();
         let members = |choice: u64| crate::board::ones(choice).map(|at| squares[at]);
         let image = |mapping: &Mapping, choice: u64| -> u64 {
             members(choice)
-                .map(|square| 1 << squares.partition_point(|&s| s < mapping.of(square)))
+                .map(|square| 1 << squares.iter().take_while(|&&s| s != mapping.of(square)).count())
                 .sum()
         };
         for choice in 1..1 << squares.len() {

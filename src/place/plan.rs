@@ -43,25 +43,6 @@ impl Engine {
             _ => Order::strongest_first(&root.left),
         }
     }
-
-    /// A shard's share of the parts.
-    pub(super) fn parts<'a, const W: usize>(
-        self,
-        layout: &'a Layout<W>,
-        shard: Shard,
-        budget: &Budget,
-    ) -> Result<Vec<Part<'a, W>>> {
-        let is_leaf = |node: &Node<W>| match self {
-            Engine::Mixed | Engine::QueensByRows => {
-                node.pieces_left() <= if shard == Shard::WHOLE { 2 } else { 1 }
-            }
-            _ => self.takes(node),
-        };
-        let wanted: usize = shard.parts_wanted(if self == Engine::Mixed { 1024 } else { 256 });
-        let parts =
-            Part::whole(layout).split(layout, self.order(&layout.root), wanted, is_leaf, budget)?;
-        Ok(shard.deal(parts).collect())
-    }
 }
 
 pub(super) struct Plan {
@@ -73,12 +54,41 @@ pub(super) struct Plan {
 }
 
 impl Plan {
+    /// Backtracking, in many parts.
+    pub(super) const PLAIN: Plan = Plan { engine: Engine::Mixed, join: None, cost: f64::INFINITY };
+
+    /// A shard's share of the parts.
+    pub(super) fn parts<'a, const W: usize>(
+        &self,
+        layout: &'a Layout<W>,
+        shard: Shard,
+        budget: &Budget,
+    ) -> Result<Vec<Part<'a, W>>> {
+        const CYCLES_PER_PART: f64 = 2e6;
+        let is_leaf = |node: &Node<W>| match self.engine {
+            Engine::Mixed | Engine::QueensByRows => {
+                node.pieces_left() <= if shard == Shard::WHOLE { 2 } else { 1 }
+            }
+            other => other.takes(node),
+        };
+        let wanted: usize =
+            shard.parts_wanted((self.cost / CYCLES_PER_PART).clamp(16.0, 1024.0) as usize);
+        let parts = Part::whole(layout).split(
+            layout,
+            self.engine.order(&layout.root),
+            wanted,
+            &is_leaf,
+            budget,
+        )?;
+        Ok(shard.deal(parts).collect())
+    }
+
     pub(super) fn new<const W: usize>(layout: &Layout<W>, shard: Shard, unique: bool) -> Plan {
         /// Below these costs, an engine is not worth setting up, or worth giving up shards for.
         const TRIVIAL: f64 = 2e5;
         const WORTH_SHARDING: f64 = 1e10;
         let root: &Node<W> = &layout.root;
-        let mut plan = Plan { engine: Engine::Mixed, join: None, cost: backtracking_cost(layout) };
+        let mut plan = Plan { cost: backtracking_cost(layout), ..Plan::PLAIN };
         if plan.cost < TRIVIAL {
             return plan;
         }
@@ -106,7 +116,7 @@ impl Plan {
         let cost: f64 = 300.0 * (steps * W) as f64;
         let is_done = |node: &Node<W>| node.pieces_left() == 0;
         let mut search =
-            Search::new(layout, *root, Engine::Mixed.order(root), &layout.mappings[0], is_done);
+            Search::new(layout, *root, Engine::Mixed.order(root), &layout.mappings[0], &is_done);
         if plan.cost > 100.0 * cost && search.nth(steps).is_none() {
             (plan.engine, plan.cost) = (Engine::Mixed, cost);
         }
@@ -119,7 +129,7 @@ impl Plan {
 fn survey<const W: usize>(
     layout: &Layout<W>,
     order: Order,
-    stop: impl Fn(&Node<W>) -> bool,
+    stop: &dyn Fn(&Node<W>) -> bool,
 ) -> (Vec<f64>, Vec<Node<W>>) {
     const PROBES: usize = 24;
     const HOPELESS: f64 = 1e40;
@@ -146,15 +156,17 @@ fn survey<const W: usize>(
 }
 
 fn backtracking_cost<const W: usize>(layout: &Layout<W>) -> f64 {
-    let (sizes, _) =
-        survey(layout, Engine::Mixed.order(&layout.root), |node| node.pieces_left() <= 2);
-    sizes.iter().sum::<f64>() * 16.0 * W as f64
+    let by_formula =
+        |node: &Node<W>| if Engine::Sweep.takes(node) && node.kinds().count() == 1 { 3 } else { 2 };
+    let is_leaf = |node: &Node<W>| node.pieces_left() <= by_formula(node);
+    let (sizes, _) = survey(layout, Engine::Mixed.order(&layout.root), &is_leaf);
+    sizes.iter().sum::<f64>() * 35.0 * W as f64
 }
 
 /// The cost if the guided search places the other kinds, and the engine counts its own.
 fn cost_with<const W: usize>(layout: &Layout<W>, engine: Engine) -> Option<f64> {
     const SAMPLES: usize = 3;
-    let (sizes, ends) = survey(layout, engine.order(&layout.root), |node| engine.takes(node));
+    let (sizes, ends) = survey(layout, engine.order(&layout.root), &|node| engine.takes(node));
     let cost_at = |node: &Node<W>| match engine {
         _ if node.pieces_left() < 3 => None,
         Engine::Polynomial(kind) => {

@@ -11,7 +11,7 @@ use super::layout::{Layout, MAX_SQUARES, with_layout};
 use super::list::{self, Visitor};
 use super::parts::Shard;
 use super::plan::Plan;
-use super::stream;
+use super::{construct, stream};
 use crate::board::{Kind, Placed, Position};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -140,7 +140,7 @@ impl Problem {
             Ok(first::find(&problem.ground(MAX_SQUARES_FOR_FIRST)?, Want::Existence, budget)?
                 .is_some())
         };
-        let capacity: usize = with(1).ground(MAX_SQUARES_FOR_FIRST)?.capacity(kind);
+        let capacity: usize = with(1).ground(MAX_SQUARES_FOR_FIRST)?.capacity(kind, usize::MAX);
         if !fits(0)? {
             return Ok(None);
         }
@@ -178,7 +178,7 @@ impl Problem {
         }
         let mut visitor = Timed { visit, budget, ended: Ok(()) };
         with_layout!(ground, budget, |layout| {
-            let plan: Option<Plan> = self.plan_of_shards(layout);
+            let plan: Option<Plan> = self.prepare_listing(ground, layout, budget)?;
             let mut parts =
                 list::parts(layout, plan.as_ref(), (self.shard, self.unique), 1, budget)?;
             budget.begin(None);
@@ -219,21 +219,44 @@ impl Problem {
         render: impl Fn(&[Placed], &mut Vec<u8>) + Sync,
         mut sink: impl FnMut(&[u8]) -> ControlFlow<()>,
     ) -> Result<()> {
+        self.stream_to(budget, &render, &mut sink)
+    }
+
+    /// Not generic, so that the engines are compiled once and not for every caller.
+    fn stream_to(
+        &self,
+        budget: &Budget,
+        render: stream::Render,
+        sink: &mut dyn FnMut(&[u8]) -> ControlFlow<()>,
+    ) -> Result<()> {
         const PARTS: usize = 1024;
         let ground: &Ground = &self.ground(MAX_SQUARES)?;
         if ground.is_hopeless() {
             return Ok(());
         }
         with_layout!(ground, budget, |layout| {
-            let plan: Option<Plan> = self.plan_of_shards(layout);
+            let plan: Option<Plan> = self.prepare_listing(ground, layout, budget)?;
             let parts =
                 list::parts(layout, plan.as_ref(), (self.shard, self.unique), PARTS, budget)?;
-            stream::stream(layout, parts, &render, &mut sink, budget).map_err(unfinished)
+            stream::stream(layout, parts, render, sink, budget).map_err(unfinished)
         })
     }
 
-    fn plan_of_shards<const W: usize>(&self, layout: &Layout<W>) -> Option<Plan> {
-        (self.shard != Shard::WHOLE).then(|| Plan::new(layout, self.shard, self.unique))
+    /// The plan that a shard follows. A whole listing of many pieces gets a solution to begin
+    /// with instead, since a search can take ages to find its first.
+    fn prepare_listing<const W: usize>(
+        &self,
+        ground: &Ground,
+        layout: &Layout<W>,
+        budget: &Budget,
+    ) -> Result<Option<Plan>> {
+        const MANY_PIECES: usize = 17;
+        if self.shard != Shard::WHOLE {
+            return Ok(Some(Plan::new(layout, self.shard, self.unique)));
+        } else if layout.root.pieces_left() >= MANY_PIECES {
+            construct::attempt(ground, budget)?.inspect(|solution| layout.head_for(solution));
+        }
+        Ok(None)
     }
 
     pub(super) fn ground(&self, max_squares: usize) -> Result<Ground<'_>> {

@@ -84,6 +84,14 @@ impl<const W: usize> Layout<'_, W> {
         if node.kinds().any(|kind| node.open[kind].len() < node.left[kind].into()) {
             return None;
         }
+        if let Some(guide) = self.guide.get().filter(|_| node.pieces_left() > FEW_PIECES)
+            && node
+                .kinds()
+                .all(|kind| (guide[kind] & node.open[kind]).len() == node.left[kind].into())
+            && Kind::PIECES.iter().all(|&kind| (node.placed[kind] - guide[kind]).is_empty())
+        {
+            return Some((next, (guide[next] & node.open[next]).first()?));
+        }
         let mut best: ((usize, usize), Bits<W>) = ((usize::MAX, 0), node.open[next]);
         for cover in self.covers.iter().filter(|_| node.pieces_left() > FEW_PIECES) {
             match cover.room(node, next) {
@@ -107,23 +115,23 @@ pub(super) enum Step<const W: usize> {
 
 /// A depth-first search, one step at a time. Each step puts a piece on a square, and leaves for
 /// later the case that there is none.
-pub(super) struct Search<'a, const W: usize, F> {
+pub(super) struct Search<'a, const W: usize> {
     layout: &'a Layout<'a, W>,
     order: Order,
     /// Only placements that this maps to themselves are sought.
     kept_by: &'a Mapping,
-    is_leaf: F,
+    is_leaf: &'a dyn Fn(&Node<W>) -> bool,
     pending: Vec<Node<W>>,
 }
 
-impl<'a, const W: usize, F: Fn(&Node<W>) -> bool> Search<'a, W, F> {
+impl<'a, const W: usize> Search<'a, W> {
     /// `kept_by` must map the root to itself, and `is_leaf` must hold once no piece is left.
     pub(super) fn new(
         layout: &'a Layout<W>,
         mut root: Node<W>,
         order: Order,
         kept_by: &'a Mapping,
-        is_leaf: F,
+        is_leaf: &'a dyn Fn(&Node<W>) -> bool,
     ) -> Self {
         for kind in root.kinds().filter(|_| !kept_by.symmetry.is_identity()) {
             let open = root.open[kind].iter();
@@ -134,10 +142,9 @@ impl<'a, const W: usize, F: Fn(&Node<W>) -> bool> Search<'a, W, F> {
     }
 }
 
-impl<const W: usize, F: Fn(&Node<W>) -> bool> Iterator for Search<'_, W, F> {
+impl<const W: usize> Iterator for Search<'_, W> {
     type Item = Step<W>;
 
-    #[inline]
     fn next(&mut self) -> Option<Step<W>> {
         let node: &mut Node<W> = self.pending.last_mut()?;
         if (self.is_leaf)(node) {

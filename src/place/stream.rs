@@ -21,8 +21,11 @@ const CHUNKS_PER_PART: usize = 16;
 /// Solutions that come slowly are sent after this long, without waiting for a full chunk.
 const PATIENCE: Duration = Duration::from_millis(20);
 
-struct Renderer<'a, R> {
-    render: &'a R,
+/// Appends one solution to a buffer.
+pub(super) type Render<'a> = &'a (dyn Fn(&[Placed], &mut Vec<u8>) + Sync);
+
+struct Renderer<'a> {
+    render: Render<'a>,
     chunk: Vec<u8>,
     chunks: SyncSender<Vec<u8>>,
     last_sent: Instant,
@@ -30,7 +33,7 @@ struct Renderer<'a, R> {
     budget: &'a Budget,
 }
 
-impl<R> Renderer<'_, R> {
+impl Renderer<'_> {
     fn send(&mut self) -> ControlFlow<()> {
         let chunk: Vec<u8> = std::mem::take(&mut self.chunk);
         self.last_sent = Instant::now();
@@ -38,8 +41,7 @@ impl<R> Renderer<'_, R> {
     }
 }
 
-impl<R: Fn(&[Placed], &mut Vec<u8>)> Visitor for Renderer<'_, R> {
-    #[inline]
+impl Visitor for Renderer<'_> {
     fn found(&mut self, solution: &[Placed]) -> ControlFlow<()> {
         if self.chunk.capacity() == 0 {
             self.chunk.reserve(CHUNK_BYTES + (4 << 10));
@@ -59,8 +61,8 @@ impl<R: Fn(&[Placed], &mut Vec<u8>)> Visitor for Renderer<'_, R> {
 pub(super) fn stream<'a, const W: usize>(
     layout: &'a Layout<W>,
     parts: impl Iterator<Item = Part<'a, W>> + Send,
-    render: impl Fn(&[Placed], &mut Vec<u8>) + Sync,
-    mut sink: impl FnMut(&[u8]) -> ControlFlow<()>,
+    render: Render,
+    sink: &mut dyn FnMut(&[u8]) -> ControlFlow<()>,
     budget: &Budget,
 ) -> Result<()> {
     let threads: usize = budget.pool()?.current_num_threads();
@@ -78,7 +80,7 @@ pub(super) fn stream<'a, const W: usize>(
     };
     let render_parts = || {
         while let Some((part, chunks)) = take_part() {
-            let (render, has_ended, last_sent) = (&render, &has_ended, Instant::now());
+            let (has_ended, last_sent) = (&has_ended, Instant::now());
             let mut renderer =
                 Renderer { render, chunk: Vec::new(), chunks, last_sent, has_ended, budget };
             if list::list(layout, &part, &mut renderer).is_continue() {

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::game::{Game, Hop, Spot, State};
+use super::game::{Game, Hop, Spot, Spots, State};
 use crate::board::Color;
 
 /// The distances to the goal squares, and who may take which.
@@ -82,8 +82,9 @@ impl<'a> Goals<'a> {
         Some(Goals { game, distances, peers: (0..knights).map(peers).collect() })
     }
 
+    /// A spot's distance to each goal.
     #[inline]
-    fn row(&self, spot: Spot) -> &[i16] {
+    pub(super) fn row(&self, spot: Spot) -> &[i16] {
         &self.distances[usize::from(spot) * self.game.knights..][..self.game.knights]
     }
 
@@ -131,6 +132,33 @@ impl<'a> Goals<'a> {
         let cost: &mut u32 = &mut costs[self.game.color(hop.knight) as usize];
         *cost = if may_gain && *cost > 0 { *cost - 1 } else { *cost + 1 };
         moves_needed(costs, turn)
+    }
+
+    /// For each goal, the spots of the knights that take it in some cheapest assignment.
+    pub(super) fn contenders(&self, assignment: &Assignment, state: &State) -> Vec<Spots> {
+        let spot_of_taker = |goal: usize| state.at[usize::from(assignment.takers[goal])];
+        // A taker can switch to the goals that are as cheap for it, if the switches close a ring.
+        let as_cheap = |goal: usize| -> Spots {
+            let cost =
+                |other: usize| self.row(spot_of_taker(goal))[other] - assignment.prices[other];
+            self.peers[goal].clone().filter(|&other| cost(other) == cost(goal)).collect()
+        };
+        let switches: Vec<Spots> = (0..self.game.knights).map(as_cheap).collect();
+        let mut chains: Vec<Spots> = switches.clone();
+        for via in 0..chains.len() {
+            let onward: Spots = chains[via];
+            chains[self.peers[via].clone()]
+                .iter_mut()
+                .filter(|ends| ends.contains(via))
+                .for_each(|ends| *ends = *ends | onward);
+        }
+        let mut contenders: Vec<Spots> = vec![Spots::EMPTY; chains.len()];
+        for (goal, switches) in switches.iter().enumerate() {
+            for other in switches.iter().filter(|&other| chains[other].contains(goal)) {
+                contenders[other].insert(spot_of_taker(goal).into());
+            }
+        }
+        contenders
     }
 
     /// Restores the optimum after one knight has left `origin`; `at` has it in its new place.

@@ -1,13 +1,15 @@
 //! Iterative-deepening A* under the assignment bound, with a table of the positions visited.
 //!
-//! The bound is consistent, so a position is first entered at its true distance from the start.
-//! The table outlives each round, and lets a round enter each position only once. A round that
-//! cuts off nothing new has seen every reachable position, which proves that there is no solution.
+//! The table keeps each position's least known distance from the start, and outlives each round,
+//! so a round seldom enters a position twice. A round that cuts off nothing new has seen every
+//! reachable position, which proves that there is no solution. Where a position leaves no move to
+//! waste, only a [`stubborn`](super::stubborn) set of moves is tried.
 
 use super::assignment::{Assignment, Goals};
 use super::game::{Game, Hop, Key, Leg, State};
 use super::seen::Seen;
 use super::solve::{Effort, Search};
+use super::stubborn::Stubborn;
 use crate::budget::Budget;
 use crate::error::Result;
 
@@ -22,14 +24,16 @@ struct Frame {
 pub(super) struct AStar<'a> {
     game: &'a Game,
     goals: &'a Goals<'a>,
-    /// For each position: its distance from the start, and the last round's limit to enter it.
+    /// For each position: its least known distance from the start, and the last round's limit to enter it.
     seen: Seen<'a>,
     state: State,
     key: Key,
     line: Vec<Frame>,
     /// The assignment in each position of the line, and spare ones.
     assignments: Vec<Assignment>,
-    untried: Vec<Hop>,
+    /// Moves to try, the last first, each with how little it promises.
+    untried: Vec<(u32, Hop)>,
+    stubborn: Stubborn<'a>,
     limit: u32,
     next_limit: u32,
 }
@@ -52,6 +56,7 @@ pub(super) fn solve(
         key,
         line: Vec::new(),
         untried: Vec::new(),
+        stubborn: Stubborn::new(game, goals),
         limit: 0,
         next_limit: goals.bound(&assignment, game.turn_after(0)),
         assignments: vec![assignment],
@@ -63,7 +68,7 @@ pub(super) fn solve(
         while !search.line.is_empty() {
             if search.has_arrived() {
                 return Ok(Search::Found(search.legs()));
-            } else if !effort.spend(1)? {
+            } else if !effort.spend(2)? {
                 return Ok(Search::Unfinished);
             }
             search.step()?;
@@ -104,17 +109,29 @@ impl AStar<'_> {
         self.seen.set(&self.key, self.mark(moves))?;
         let first_untried: usize = self.untried.len();
         self.line.push(Frame { undo, first_untried });
-        game.moves(&self.state, game.turn_after(moves), |hop| {
-            let turn = game.turn_after(moves + 1);
-            let to_go: u32 = self.goals.hope(&self.assignments[moves], &self.state, hop, turn);
-            // Moves past the limit matter too, until one of them has set the next limit.
-            if moves as u32 + 1 + to_go < self.next_limit && Some(hop) != undo {
-                self.untried.push(hop);
+        let (state, assignment) = (&self.state, &self.assignments[moves]);
+        let mut needed = None;
+        // When the colours take turns, moves cannot be reordered.
+        if !game.rules.alternate && moves as u32 + self.goals.bound(assignment, None) == self.limit
+        {
+            needed = Some(self.stubborn.moves(state, assignment));
+            self.next_limit = self.limit + 2;
+        }
+        game.moves(state, game.turn_after(moves), |hop| {
+            let goes_on: bool = undo.is_some_and(|undo| undo.knight == hop.knight);
+            if Some(hop) != undo
+                && (goes_on || needed.as_ref().is_none_or(|needed| needed.contains(&hop)))
+            {
+                let to_go: u32 =
+                    self.goals.hope(assignment, state, hop, game.turn_after(moves + 1));
+                // Moves past the limit matter too, until one of them has set the next limit.
+                if moves as u32 + 1 + to_go < self.next_limit {
+                    self.untried.push((if goes_on { 0 } else { 1 + to_go }, hop));
+                }
             }
         });
-        let untried: &mut [Hop] = &mut self.untried[first_untried..];
-        untried.reverse();
-        untried.sort_by_key(|hop| undo.is_some_and(|undo| undo.knight == hop.knight));
+        self.untried[first_untried..].sort_by_key(|&(urgency, _)| urgency);
+        self.untried[first_untried..].reverse();
         Ok(())
     }
 
@@ -123,13 +140,13 @@ impl AStar<'_> {
         let moves: usize = self.line.len();
         let Frame { undo, first_untried } = self.line[moves - 1];
         let has_untried: bool = self.untried.len() > first_untried;
-        let Some(hop) = self.untried.pop_if(|_| has_untried) else {
+        let Some((_, hop)) = self.untried.pop_if(|_| has_untried) else {
             self.line.pop();
             undo.map(|undo| self.play(undo));
             return Ok(());
         };
         let undo: Hop = self.play(hop);
-        let is_due = |mark: u64| mark >> 32 == moves as u64 && mark != self.mark(moves);
+        let is_due = |mark: u64| mark >> 32 >= moves as u64 && mark != self.mark(moves);
         if self.seen.get(&self.key).is_none_or(is_due) {
             if self.assignments.len() == moves {
                 self.assignments.push(Assignment::default());

@@ -123,6 +123,11 @@ impl Game {
         !self.rules.unattacked || (self.around[usize::from(spot)] & enemies).is_empty()
     }
 
+    /// The spots on which an enemy bars a landing on `spot`, and is barred by a knight there.
+    pub(super) fn watched_from(&self, spot: Spot) -> &[Spot] {
+        if self.rules.unattacked { &self.neighbours[usize::from(spot)] } else { &[] }
+    }
+
     #[inline]
     fn empty_around<'a>(&'a self, state: &'a State, spot: Spot) -> impl Iterator<Item = Spot> + 'a {
         let occupied: Spots = state.sides[0] | state.sides[1];

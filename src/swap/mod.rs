@@ -29,6 +29,7 @@ mod ranking;
 mod runs;
 mod seen;
 mod solve;
+mod stubborn;
 
 pub use census::Census;
 pub use puzzle::{Army, Puzzle, Rules};

@@ -181,7 +181,7 @@ impl<'a> Solver<'a> {
 
     fn in_turns(&mut self, boards: usize) -> Result<Search> {
         // Merely laying out the table costs about this much.
-        let mut allowed: u64 = 256 + boards as u64 / 256;
+        let mut allowed: u64 = 256 + boards as u64 / 128;
         let mut table: Option<Table> = None;
         loop {
             match self.forward(allowed) {
@@ -194,7 +194,7 @@ impl<'a> Solver<'a> {
                 unbuilt => unbuilt.insert(self.table(boards)?),
             };
             match self.backward(table, allowed)? {
-                Search::Unfinished => allowed = allowed.saturating_mul(4),
+                Search::Unfinished => allowed = allowed.saturating_mul(3),
                 finished => return Ok(finished),
             }
         }

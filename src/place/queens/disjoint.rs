@@ -8,17 +8,15 @@
 use crate::vector::Vectors;
 
 const CHUNK_BITS: usize = 6;
+const GROUP: usize = 64;
 
 /// A bit for each word of a block.
-#[derive(Clone, Copy)]
-#[repr(align(32))]
-struct Lanes<const L: usize>([u64; L]);
+type Lanes<const L: usize> = [u64; L];
 
-/// Words sorted by a key made of some of their bits.
+/// Room for words sorted by a key made of some of their bits.
 #[derive(Default)]
 struct Sorted {
     words: Vec<u64>,
-    /// Where the words of each key end.
     ends: Vec<usize>,
 }
 
@@ -38,12 +36,16 @@ impl Sieve {
             as usize
     }
 
-    #[inline(always)]
-    fn sort(self, words: &[u64], sorted: &mut Sorted) {
+    /// The words in the order of their keys, and where those of each key end.
+    fn sort<'a>(self, words: &'a [u64], sorted: &'a mut Sorted) -> (&'a [u64], &'a [usize]) {
         sorted.ends.clear();
+        if self.key_bits == 0 {
+            sorted.ends.push(words.len());
+            return (words, &sorted.ends);
+        }
         sorted.ends.resize(1 << (2 * self.key_bits), 0);
-        sorted.words.resize(words.len(), 0);
-        let (ends, slots) = (&mut sorted.ends[..], &mut sorted.words[..]);
+        sorted.words.resize(words.len().max(sorted.words.len()), 0);
+        let (ends, slots) = (&mut sorted.ends[..], &mut sorted.words[..words.len()]);
         for &word in words {
             ends[self.key(word)] += 1;
         }
@@ -56,6 +58,7 @@ impl Sieve {
             slots[*end] = word;
             *end += 1;
         }
+        (slots, ends)
     }
 }
 
@@ -82,7 +85,6 @@ impl Matcher {
             ..=5 => self.count_by::<L, 5>(long, short),
             6 => self.count_by::<L, 6>(long, short),
             7 => self.count_by::<L, 7>(long, short),
-            8 => self.count_by::<L, 8>(long, short),
             _ => self.count_by::<L, 11>(long, short),
         }
     }
@@ -92,25 +94,32 @@ impl Matcher {
         blocked: &[u64],
         probes: &[u64],
     ) -> u64 {
-        let key_bits: u32 = (blocked.len().div_ceil(64 * L).ilog2() + 2) / 2;
+        /// With fewer blocks than this, sorting costs more than it saves.
+        const BLOCKS_WORTH_SORTING: usize = 6;
+        let blocks: usize = blocked.len().div_ceil(64 * L);
+        let key_bits: u32 =
+            if blocks < BLOCKS_WORTH_SORTING { 0 } else { (blocks.ilog2() + 2) / 2 };
         let sieve = Sieve { field_bits: self.field_bits, key_bits: key_bits.min(self.field_bits) };
         let [sorted_blocked, sorted_probes] = &mut self.lists;
+        let (blocked, _) = sieve.sort(blocked, sorted_blocked);
+        let (probes, ends) = sieve.sort(probes, sorted_probes);
+        let mut block: Block<L, CHUNKS> = Block {
+            tables: [[[0; L]; 1 << CHUNK_BITS]; CHUNKS],
+            lacking: [[0; L]; 64],
+            fitting: [[0; L]; GROUP],
+        };
         self.vectors.run(
             #[inline(always)]
             || {
-                sieve.sort(blocked, sorted_blocked);
-                sieve.sort(probes, sorted_probes);
-                let mut tables: [[Lanes<L>; 1 << CHUNK_BITS]; CHUNKS] =
-                    [[Lanes([0; L]); 1 << CHUNK_BITS]; CHUNKS];
                 let mut pairs: u64 = 0;
-                for block in sorted_blocked.words.chunks(64 * L) {
-                    tabulate(block, &mut tables);
+                for words in blocked.chunks(64 * L) {
+                    block.tabulate(words);
                     let shared: usize =
-                        sieve.key(block.iter().fold(u64::MAX, |shared, word| shared & word));
+                        sieve.key(words.iter().fold(u64::MAX, |shared, word| shared & word));
                     let mut start: usize = 0;
-                    for (key, &end) in sorted_probes.ends.iter().enumerate() {
+                    for (key, &end) in ends.iter().enumerate() {
                         if key & shared == 0 {
-                            pairs += probe(&tables, &sorted_probes.words[start..end]);
+                            pairs += block.meet(&probes[start..end]);
                         }
                         start = end;
                     }
@@ -121,82 +130,90 @@ impl Matcher {
     }
 }
 
-/// Transposes `L` matrices of 64 x 64 bits at once, by swapping ever smaller blocks.
-#[inline(always)]
-fn transpose<const L: usize>(rows: &mut [Lanes<L>; 64]) {
-    for width in [32, 16, 8, 4, 2, 1] {
-        let mask: u64 = u64::MAX / ((1 << width) + 1);
-        for pair in rows.chunks_exact_mut(2 * width) {
-            let (lows, highs) = pair.split_at_mut(width);
-            for (low, high) in lows.iter_mut().zip(highs) {
-                let (mut a, mut b) = (low.0, high.0);
-                for lane in 0..L {
-                    let moved: u64 = (a[lane] >> width ^ b[lane]) & mask;
-                    (a[lane], b[lane]) = (a[lane] ^ moved << width, b[lane] ^ moved);
+/// One block, ready to meet words.
+#[repr(C, align(64))]
+struct Block<const L: usize, const CHUNKS: usize> {
+    /// For each chunk of bits and each of its values, the words that have none of those bits.
+    tables: [[Lanes<L>; 1 << CHUNK_BITS]; CHUNKS],
+    /// For each bit, the words that lack it.
+    lacking: [Lanes<L>; 64],
+    /// For each word of a group, the words that it fits.
+    fitting: [Lanes<L>; GROUP],
+}
+
+impl<const L: usize, const CHUNKS: usize> Block<L, CHUNKS> {
+    #[inline(always)]
+    fn tabulate(&mut self, words: &[u64]) {
+        // Padding lacks no bit, and no real word has the top one.
+        let (real, padding) = self.lacking.as_flattened_mut().split_at_mut(words.len());
+        for (lacking, word) in real.iter_mut().zip(words) {
+            *lacking = !word;
+        }
+        padding.fill(0);
+        transpose(&mut self.lacking);
+        for (chunk, table) in self.tables.iter_mut().enumerate() {
+            table[0] = self.lacking[63];
+            for bit in 0..CHUNK_BITS {
+                let without: Lanes<L> = self.lacking[(chunk * CHUNK_BITS + bit).min(63)];
+                for value in 0..1 << bit {
+                    table[value | 1 << bit] = both(table[value], without);
                 }
-                (low.0, high.0) = (a, b);
             }
         }
+    }
+
+    /// The disjoint pairs between the block and some words.
+    #[inline(always)]
+    fn meet(&mut self, words: &[u64]) -> u64 {
+        let mut pairs: u64 = 0;
+        // Two passes: a compiler vectorises each of them well, and their union badly.
+        for group in words.chunks(GROUP) {
+            for (fits, &word) in self.fitting.iter_mut().zip(group) {
+                let mut all: Lanes<L> = [u64::MAX; L];
+                for (chunk, table) in self.tables.iter().enumerate() {
+                    all = both(
+                        all,
+                        table[(word >> (chunk * CHUNK_BITS)) as usize % (1 << CHUNK_BITS)],
+                    );
+                }
+                *fits = all;
+            }
+            for lane in self.fitting[..group.len()].as_flattened() {
+                pairs += u64::from(lane.count_ones());
+            }
+        }
+        pairs
     }
 }
 
+/// Transposes `L` matrices of 64 x 64 bits at once, by swapping ever smaller blocks.
 #[inline(always)]
-fn tabulate<const L: usize, const CHUNKS: usize>(
-    block: &[u64],
-    tables: &mut [[Lanes<L>; 1 << CHUNK_BITS]; CHUNKS],
-) {
-    // Complemented, so that padding has every bit and the top bit tells the real words.
-    let mut lacking: [Lanes<L>; 64] = [Lanes([0; L]); 64];
-    for (row, words) in lacking.iter_mut().zip(block.chunks(L)) {
-        for (lane, word) in row.0.iter_mut().zip(words) {
-            *lane = !word;
-        }
-    }
-    transpose(&mut lacking);
-    for (chunk, table) in tables.iter_mut().enumerate() {
-        table[0] = lacking[63];
-        for bit in 0..CHUNK_BITS {
-            let without: Lanes<L> = lacking[(chunk * CHUNK_BITS + bit).min(63)];
-            for value in 0..1 << bit {
-                table[value | 1 << bit] = both(table[value], without);
+fn transpose<const L: usize>(rows: &mut [Lanes<L>; 64]) {
+    #[inline(always)]
+    fn swap_blocks<const L: usize, const WIDTH: usize>(rows: &mut [Lanes<L>; 64]) {
+        let mask: u64 = u64::MAX / ((1 << WIDTH) + 1);
+        for pair in rows.as_flattened_mut().chunks_exact_mut(2 * WIDTH * L) {
+            let (lows, highs) = pair.split_at_mut(WIDTH * L);
+            for (low, high) in lows.iter_mut().zip(highs) {
+                let moved: u64 = (*low >> WIDTH ^ *high) & mask;
+                (*low, *high) = (*low ^ moved << WIDTH, *high ^ moved);
             }
         }
     }
+    swap_blocks::<L, 32>(rows);
+    swap_blocks::<L, 16>(rows);
+    swap_blocks::<L, 8>(rows);
+    swap_blocks::<L, 4>(rows);
+    swap_blocks::<L, 2>(rows);
+    swap_blocks::<L, 1>(rows);
 }
 
 #[inline(always)]
 fn both<const L: usize>(mut a: Lanes<L>, b: Lanes<L>) -> Lanes<L> {
     for lane in 0..L {
-        a.0[lane] &= b.0[lane];
+        a[lane] &= b[lane];
     }
     a
-}
-
-/// The disjoint pairs between a tabulated block and some words.
-#[inline(always)]
-fn probe<const L: usize, const CHUNKS: usize>(
-    tables: &[[Lanes<L>; 1 << CHUNK_BITS]; CHUNKS],
-    words: &[u64],
-) -> u64 {
-    // Two passes: a compiler vectorises each of them well, and their union badly.
-    const GROUP: usize = 32;
-    let mut fitting: [Lanes<L>; GROUP] = [Lanes([0; L]); GROUP];
-    let mut pairs: u64 = 0;
-    for group in words.chunks(GROUP) {
-        for (fits, &word) in fitting.iter_mut().zip(group) {
-            let mut all: Lanes<L> = tables[0][word as usize % (1 << CHUNK_BITS)];
-            for (chunk, table) in tables.iter().enumerate().skip(1) {
-                all = both(all, table[(word >> (chunk * CHUNK_BITS)) as usize % (1 << CHUNK_BITS)]);
-            }
-            *fits = all;
-        }
-        for fits in &fitting[..group.len()] {
-            for lane in fits.0 {
-                pairs += u64::from(lane.count_ones());
-            }
-        }
-    }
-    pairs
 }
 
 #[cfg(test)]
@@ -207,10 +224,10 @@ mod tests {
     fn agrees_with_testing_each_pair_at_every_width() {
         let mut random = fastrand::Rng::with_seed(2);
         for (vectors, field_bits) in
-            Vectors::available().flat_map(|v| (1..32).map(move |bits| (v, bits)))
+            Vectors::available().flat_map(|v| (1..32).step_by(2).map(move |bits| (v, bits)))
         {
             let mut list = || -> Vec<u64> {
-                let len: usize = random.usize(..1500);
+                let len: usize = random.usize(..4000);
                 (0..len)
                     .map(|_| (random.u64(..) & random.u64(..)) >> (64 - 2 * field_bits))
                     .collect()

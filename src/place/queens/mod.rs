@@ -1,6 +1,7 @@
 //! The engines for queens alone, where nearly every line must hold one.
 
 mod disjoint;
+mod half;
 mod join;
 mod rows;
 

@@ -61,8 +61,10 @@ impl Elimination {
                 let new: usize = edges(vertex).filter(|edge| !is_met[edge.0]).count();
                 (new, std::cmp::Reverse(edges(vertex).count() - new))
             };
+            let matters =
+                |v: usize| !is_gone[v] && (graph[v].loops > 0 || edges(v).next().is_some());
             let waiting =
-                (0..graph.len()).filter(|&v| !is_gone[v] && graph[v].direction == direction);
+                (0..graph.len()).filter(|&v| graph[v].direction == direction && matters(v));
             let Some(vertex) = waiting.min_by_key(novelty) else { return plan };
 
             let are_twins = |a: usize, b: usize| {
@@ -77,9 +79,7 @@ impl Elimination {
                 classes[class].extend(members);
                 class
             };
-            let matters = |v: usize| {
-                !is_gone[v] && (v == vertex || graph[v].loops > 0 || edges(v).next().is_some())
-            };
+
             let merged_into = before
                 .into_iter()
                 .map(|class| class.iter().any(|&v| matters(v)).then(|| join(class)))
@@ -121,7 +121,7 @@ impl Elimination {
                 .product();
             eliminated += size;
             plan.cost +=
-                3000.0 + 150.0 * by_sizes.min(by_pieces) * (size * (links.len() + 2)) as f64;
+                5000.0 + 250.0 * by_sizes.min(by_pieces) * (size * (links.len() + 2)) as f64;
             plan.phases.push(Phase { merged_into, fresh, class, size, links });
         }
     }

@@ -72,7 +72,7 @@ impl RookPolynomial {
         let components: Vec<Component> =
             connected_parts(graph(layout, node, kind, kept_by)).map(plan).collect();
         let cost: f64 =
-            components.iter().map(|component| 5000.0 + component.elimination.cost).sum();
+            components.iter().map(|component| 20_000.0 + component.elimination.cost).sum();
         RookPolynomial { components, pieces, cost }
     }
 

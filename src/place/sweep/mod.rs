@@ -106,11 +106,11 @@ impl Sweep {
     /// The states grow by about half with each live slot, unless there are few pieces.
     fn cycles_for_choice(&self, live_slots: usize) -> f64 {
         let (growth, window): (f64, usize) =
-            if self.minor > 0 { (1.75, live_slots / 2) } else { (1.53, live_slots) };
+            if self.minor > 0 { (1.75, live_slots.div_ceil(2)) } else { (1.53, live_slots) };
         let by_pieces: f64 = log2_subsets(window, self.major + self.minor).exp2();
         let states: f64 =
             growth.powi(window as i32).min(by_pieces) * (1.0 + self.minor as f64 / 2.0);
-        200.0 + states * (60.0 + 2.0 * self.major.min(32) as f64)
+        2000.0 + states * (100.0 + 4.0 * self.major.min(32) as f64)
     }
 }
 

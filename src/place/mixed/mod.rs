@@ -1,0 +1,134 @@
+//! Counting any mix of pieces by backtracking in batches.
+//!
+//! Each level keeps a buffer of partial placements, each just the open squares of the kinds that
+//! are left. Like pieces go in ascending order. A child is kept
+//! only if every kind still has room. The last two pieces, or three like leapers, are counted
+//! without being placed, so the cost is the number of placements of the others.
+
+mod leaves;
+mod triples;
+
+use self::leaves::Leaves;
+use super::layout::{Layout, Node};
+use super::search::Order;
+use crate::board::{Bits, Kind};
+use crate::budget::Pace;
+use crate::error::Result;
+use crate::vector::Vectors;
+
+/// The tables that the threads share.
+pub(super) struct Mixed<'a, const W: usize> {
+    layout: &'a Layout<'a, W>,
+    order: Order,
+    vectors: Vectors,
+    leaves: Leaves<'a, W>,
+}
+
+/// The kinds left at one level, with how many of each. The one to place now is the last.
+type Level = smallvec::SmallVec<[(Kind, usize); 5]>;
+
+impl<'a, const W: usize> Mixed<'a, W> {
+    /// Enough partial placements to fill the vectors, and few enough to stay in the cache.
+    const BATCH: usize = 512 / W + 8;
+
+    pub(super) fn new(layout: &'a Layout<W>, order: Order, vectors: Vectors) -> Self {
+        Mixed { layout, order, vectors, leaves: Leaves::new(layout, vectors) }
+    }
+
+    /// The ways to finish a node. `buffers` is scratch space, worth keeping between calls.
+    pub(super) fn count(
+        &self,
+        node: &Node<W>,
+        buffers: &mut Vec<Vec<Bits<W>>>,
+        pace: &mut Pace,
+    ) -> Result<u128> {
+        let level: Level =
+            self.order.kinds(node).rev().map(|kind| (kind, node.left[kind].into())).collect();
+        let open: smallvec::SmallVec<[Bits<W>; 5]> =
+            level.iter().map(|&(kind, _)| node.open[kind]).collect();
+        match node.pieces_left() {
+            0 => Ok(1),
+            1 => Ok(open[0].len() as u128),
+            pieces => {
+                buffers.resize(buffers.len().max(pieces - 2), Vec::new());
+                self.descend(&level, &open, &mut buffers[..pieces - 2], pace)
+            }
+        }
+    }
+
+    /// The ways to finish a batch, with one buffer for each piece but the last two.
+    fn descend(
+        &self,
+        level: &Level,
+        mut batch: &[Bits<W>],
+        buffers: &mut [Vec<Bits<W>>],
+        pace: &mut Pace,
+    ) -> Result<u128> {
+        pace.step(batch.len())?;
+        let Some((children, deeper)) = buffers.split_first_mut() else {
+            return Ok(self.leaves.pairs(level[0].0, level[level.len() - 1].0, batch).into());
+        };
+        if let [(kind, 3)] = level[..]
+            && let Some(triples) = self.leaves.triples(kind, batch)
+        {
+            return Ok(triples.into());
+        }
+        let mut next: Level = level.clone();
+        next[level.len() - 1].1 -= 1;
+        next.retain(|(_, left)| *left > 0);
+        // The last parent may add a child for every square.
+        let room: usize = (Self::BATCH + self.layout.squares.len() + 1) * level.len();
+        children.resize(children.len().max(room), Bits::EMPTY);
+        let mut total: u128 = 0;
+        while !batch.is_empty() {
+            let filled: usize = match level.len() {
+                1 => self.expand::<1>(level, &mut batch, children),
+                2 => self.expand::<2>(level, &mut batch, children),
+                3 => self.expand::<3>(level, &mut batch, children),
+                4 => self.expand::<4>(level, &mut batch, children),
+                _ => self.expand::<5>(level, &mut batch, children),
+            };
+            total += self.descend(&next, &children[..filled], deeper, pace)?;
+        }
+        Ok(total)
+    }
+
+    /// Takes parents of `K` sets off the front of `batch` until `children` has a batch of its own.
+    fn expand<const K: usize>(
+        &self,
+        level: &Level,
+        batch: &mut &[Bits<W>],
+        children: &mut [Bits<W>],
+    ) -> usize {
+        let squares: usize = self.layout.squares.len();
+        let reach: [&[Bits<W>]; K] =
+            std::array::from_fn(|at| &self.layout.reach[level[at].0][..squares]);
+        let needed: [usize; K] = std::array::from_fn(|at| level[at].1 - usize::from(at == K - 1));
+        // Once a kind is done, each child is written over the last set of the one before.
+        let stride: usize = K - usize::from(needed[K - 1] == 0);
+        let parents: &[[Bits<W>; K]] = batch.as_chunks().0;
+        let (taken, filled) = self.vectors.run(
+            #[inline(always)]
+            move || {
+                let (mut taken, mut filled): (usize, usize) = (0, 0);
+                while taken < parents.len() && filled < Self::BATCH * stride {
+                    let mut open: [Bits<W>; K] = parents[taken];
+                    taken += 1;
+                    for _ in needed[K - 1]..open[K - 1].len() {
+                        let square: usize = open[K - 1].pop_first();
+                        let (attacked, mut has_room) = (reach[K - 1][square], true);
+                        let child: &mut [Bits<W>] = &mut children[filled..filled + K];
+                        for at in 0..K {
+                            child[at] = open[at] - (attacked | reach[at][square]);
+                            has_room &= child[at].len() >= needed[at];
+                        }
+                        filled += stride * usize::from(has_room);
+                    }
+                }
+                (taken, filled)
+            },
+        );
+        *batch = &batch[taken * K..];
+        filled
+    }
+}
