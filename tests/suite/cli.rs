@@ -1,0 +1,319 @@
+//! The program as a user meets it: formats, files, pipes, batches and exit codes.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+
+use chesspuz::Position;
+use predicates::prelude::*;
+use predicates::str::{contains, is_empty, is_match, starts_with};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use crate::common::{chesspuz, seeded};
+
+fn output(arguments: &str) -> String {
+    String::from_utf8(chesspuz(arguments).assert().success().get_output().stdout.clone()).unwrap()
+}
+
+fn spawn(arguments: &str, stdout: Stdio) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_chesspuz"));
+    command
+        .args(arguments.split(' '))
+        .stdin(Stdio::piped())
+        .stdout(stdout)
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
+#[test]
+fn an_impossible_question_exits_1_with_its_reason() {
+    let cases = [
+        ("knight-path g1 c3 --avoid-bishop g7", "[-1]\n", "attacked by the bishop on g7"),
+        ("knight-path --board 3 --diameter", "[-1]\n", "not connected"),
+        ("swap-knights --board 3 --white b2 --black a1", "[-1] (72 boards)\n", "connected part"),
+        ("place-pieces --board 3 -q 3 --first --no-time", "[0]\n", "no solution"),
+        ("place-pieces --board 1000 -q 1001 --first --no-time", "[0]\n", "no solution"),
+        (
+            "place-pieces --check Ra1,Rb1,Rc1,Nb3",
+            "[5] Ra1, Rb1; Ra1, Nb3; Rb1, Nb3; Rb1, Rc1; Nb3, Rc1;\n",
+            "",
+        ),
+    ];
+    for (arguments, printed, reason) in cases {
+        chesspuz(arguments).assert().code(1).stdout(printed).stderr(contains(reason));
+    }
+}
+
+#[test]
+fn giving_up_exits_3_and_says_what_was_proved() {
+    let cases = [
+        ("place-pieces --board 22 -q 22 --count --timeout 0.05", "timeout"),
+        ("place-pieces --board 12 -q 3 -t 3 -b 3 -k 3 -n 3 --count --timeout 0.2", "at least"),
+        ("place-pieces --board 16 -n 16 --count --max-memory 1M", "memory"),
+        ("swap-knights --puzzle seventh-guest --algorithm astar --max-memory 20K", "at least 3"),
+        ("swap-knights --puzzle four-knights --census --max-memory 100K", "3812256 boards"),
+        ("knight-path a1 all1000 --board 1000 --max-memory 10K", "at least"),
+    ];
+    for (arguments, proved) in cases {
+        chesspuz(arguments)
+            .assert()
+            .code(3)
+            .stdout(is_empty())
+            .stderr(contains("gave up").and(contains(proved)));
+    }
+}
+
+#[test]
+fn an_endless_answer_starts_at_once_and_ends_quietly_with_its_pipe() {
+    let endless = [
+        "place-pieces --board 16 -k 16",
+        "place-pieces --board 64 -q 64 --format lines",
+        "place-pieces --board 40 -q 40 --unique --format fen",
+        "place-pieces --board 16 -k 16 --limit 1000000000000",
+        "knight-path 0,0 1000000000000000000,-5 --board infinite",
+        "knight-path a1 cv100 --board 200 --leap 0,1 --all --format json",
+    ];
+    for arguments in endless {
+        let mut child: Child = spawn(arguments, Stdio::piped());
+        child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
+        let ended = child.wait_with_output().unwrap();
+        assert_eq!((ended.status.code(), ended.stderr), (Some(0), Vec::new()), "{arguments}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error() {
+    for arguments in ["check-color a1", "place-pieces -k 5", "completions bash", "--help"] {
+        let full = std::fs::File::create("/dev/full").unwrap();
+        let ended = spawn(arguments, full.into()).wait_with_output().unwrap();
+        assert_eq!(ended.status.code(), Some(2), "{arguments}");
+        assert!(String::from_utf8_lossy(&ended.stderr).contains("cannot write"), "{arguments}");
+    }
+}
+
+#[test]
+fn the_bytes_do_not_depend_on_the_threads() {
+    let questions = [
+        "place-pieces --board 6 -k 2 -q 1 -b 1 -n 1 --no-time",
+        "place-pieces --board 10 -q 10 --unique --shard 2/3 --no-time",
+        "swap-knights --board 4x5 --white a1:c1 --black a5:c5 --unattacked --census",
+        "knight-path --board 20 --not-within 11",
+    ];
+    for question in questions {
+        assert_eq!(
+            output(&format!("{question} --threads 1")),
+            output(&format!("{question} --threads 5")),
+            "{question}"
+        );
+    }
+    let all: String = output("place-pieces --board 7 -q 3 -n 4 --format lines");
+    assert!(
+        all.lines()
+            .take(5000)
+            .eq(output("place-pieces --board 7 -q 3 -n 4 --format lines --limit 5000").lines())
+    );
+}
+
+#[test]
+fn a_batch_answers_each_line_and_goes_on_past_a_bad_one() {
+    let queries: &str = "# from, to, pieces\ng1 c7 Bg7\n\nG1,C3,bg7\na1 z9\n  a1\tb3  # near\na1";
+    let utf16 =
+        |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let saved: [Vec<u8>; 4] = [
+        queries.into(),
+        queries.replace('\n', "\r").into(),
+        format!("\u{feff}{}", queries.replace('\n', "\r\n")).into(),
+        utf16(&queries.replace('\n', "\r\n")),
+    ];
+    for bytes in saved {
+        let run = chesspuz("knight-path --batch").write_stdin(bytes).assert().code(2);
+        run.stdout("[4] g1, e2, f4, d5, c7;\n[-1]\n[error]\n[1] a1, b3;\n[error]\n")
+            .stderr(contains("line 5: z9").and(contains("line 7")));
+    }
+    chesspuz("check-color --batch --bool")
+        .write_stdin("a1\nb1 c1\n")
+        .assert()
+        .success()
+        .stdout("false\ntrue\nfalse\n");
+    chesspuz("knight-path --batch --board infinite --format number")
+        .write_stdin("0,0 -2:2\n")
+        .assert()
+        .success()
+        .stdout("4\n");
+}
+
+#[test]
+fn a_batch_answers_before_it_waits() {
+    let mut child: Child = spawn("check-color --batch", Stdio::piped());
+    let (mut queries, mut answers) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    for (query, answer) in
+        [("a1\n", "dark"), ("b1\r\n", "light"), ("c1\nd", "dark"), ("1\n", "light")]
+    {
+        queries.write_all(query.as_bytes()).unwrap();
+        assert_eq!(answers.next().unwrap().unwrap(), answer);
+    }
+    drop(queries);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn files_are_read_in_each_encoding() {
+    let text: &str = "\u{feff}Guarini\r\n♞ . ♞\r\n. . .\r\n♘ . ♘\r\n";
+    let units = || text.encode_utf16();
+    let saved: [Vec<u8>; 4] = [
+        text.into(),
+        units().flat_map(u16::to_le_bytes).collect(),
+        units().flat_map(u16::to_be_bytes).collect(),
+        b"Probl\xe8me\r3\tn\t.\tn\r2\t.\t.\t.\r1\tN\t.\tN".into(),
+    ];
+    for bytes in saved {
+        chesspuz("swap-knights --file - --format number")
+            .write_stdin(bytes)
+            .assert()
+            .success()
+            .stdout("16\n");
+    }
+    let unmarked: Vec<u8> = "n1n/3/N1N".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    chesspuz("swap-knights --file -")
+        .write_stdin(unmarked)
+        .assert()
+        .code(2)
+        .stderr(contains("byte-order mark"));
+}
+
+#[test]
+fn a_printed_swap_reads_back_as_the_same_puzzle() {
+    let expected: String = output("swap-knights --puzzle johannes");
+    assert_eq!(expected.matches(';').count(), 12);
+    for format in ["fen", "board", "board --color always"] {
+        let printed: String = output(&format!("swap-knights --puzzle johannes --format {format}"));
+        chesspuz("swap-knights --file -")
+            .write_stdin(printed)
+            .assert()
+            .success()
+            .stdout(expected.clone());
+    }
+    chesspuz("swap-knights --file -")
+        .write_stdin("n1n/3/N1N\nnn1/3/1NN\n1nn/N1N/3")
+        .assert()
+        .code(2)
+        .stderr(contains("3 positions"));
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn a_printed_board_reads_back(position in crate::notation::positions(), color in "always|never") {
+        let fen: String = position.to_string().replace(['P', 'p'], "N");
+        let printed = chesspuz(&format!("place-pieces --check --position '{fen}' --format board --color {color}")).output()?;
+        let position: Position = fen.parse()?;
+        // Attacked squares are marked only under pieces, so this is a plain diagram.
+        let read = chesspuz("place-pieces --check --file - --format fen").write_stdin(printed.stdout).output()?;
+        prop_assert_eq!(String::from_utf8(read.stdout)?, format!("{position}\n"));
+    }
+}
+
+#[test]
+fn the_formats_of_cc_are_kept_to_the_byte() {
+    let time: &str = r"\([0-9.]+[nµm]?s\)\n$";
+    let sorted = |line: &str| {
+        line[3..].split(';').map(str::to_owned).collect::<std::collections::BTreeSet<_>>()
+    };
+    let printed: String = output("place-pieces -c 3 -r 3 -k 2 -t 1 --format compact --no-time");
+    assert_eq!(
+        sorted(&printed),
+        sorted("[4] Ka1,Kc1,Rb3; Ka1,Rc2,Ka3; Rb1,Ka3,Kc3; Kc1,Ra2,Kc3;\n")
+    );
+    let ascii = format!(r"^\[2\]\n\n1\n R \.\n \. R\n\n2\n \. R\n R \.\n\n{time}");
+    chesspuz("place-pieces -c 2 -r 2 -t 2 --ascii")
+        .assert()
+        .success()
+        .stdout(is_match(ascii).unwrap());
+    assert_eq!(output("place-pieces -c 3 -r 2 --notation Ka1,Qc2"), " K . .\n . . Q\n\n");
+}
+
+#[test]
+fn json_is_one_object_with_large_counts_as_strings() {
+    let cases: [(&str, Value); 10] = [
+        ("check-color a1 --bool", json!({"n": 1, "squares": [{"square": "a1", "light": false}]})),
+        ("knight-path a1 b3", json!({"n": 1, "path": ["a1", "b3"]})),
+        (
+            "knight-path a1 d4 --all",
+            json!({"n": "2", "paths": [["a1", "b3", "d4"], ["a1", "c2", "d4"]]}),
+        ),
+        ("knight-reach b2 --board 3", json!({"n": 0, "squares": []})),
+        ("knight-reach a1 --walks", json!({"n": "2", "walks": {"b3": "1", "c2": "1"}})),
+        (
+            "knight-reach a1 --distances --turns 1",
+            json!({"n": 1, "distances": {"a1": 0, "b3": 1, "c2": 1}}),
+        ),
+        (
+            "swap-knights --white a1 --goal-white b3",
+            json!({"n": 1, "runs": [["a1-b3"]], "boards": "64"}),
+        ),
+        ("place-pieces -k 0 --no-time", json!({"n": "1", "solutions": [[]]})),
+        (
+            "place-pieces --max knights --count --no-time",
+            json!({"n": "2", "max": 32, "piece": "knight"}),
+        ),
+        ("place-pieces --check Ka1", json!({"n": 0, "valid": true, "pairs": []})),
+    ];
+    for (arguments, expected) in cases {
+        let printed: String = output(&format!("{arguments} --format json"));
+        assert_eq!(
+            (printed.lines().count(), serde_json::from_str::<Value>(&printed).unwrap()),
+            (1, expected)
+        );
+    }
+}
+
+#[test]
+fn a_picture_has_a_board_for_each_step_of_its_answer() {
+    let cases = [
+        ("knight-path g1 c7 --avoid-bishop g7", 1),
+        ("swap-knights --puzzle guarini --fewest-plays", 9),
+        ("place-pieces -q 8 --unique", 12),
+    ];
+    for (arguments, boards) in cases {
+        let (svg, text) = (
+            output(&format!("{arguments} --format svg")),
+            output(&format!("{arguments} --format board")),
+        );
+        assert!(svg.starts_with("<svg ") && svg.ends_with("</svg>\n"));
+        assert_eq!(
+            (svg.matches("\"#board\"").count(), text.matches("  a b c").count()),
+            (boards, boards)
+        );
+    }
+}
+
+#[test]
+fn colour_is_on_request_only_in_a_pipe() {
+    let draw = |color: &str| {
+        chesspuz(&format!("knight-reach a1 --format board {color}")).env("NO_COLOR", "1").assert()
+    };
+    draw("").stdout(contains("\x1b").not().and(contains("1 N . .")));
+    draw("--color always").stdout(contains("\x1b[").and(contains("♘")));
+}
+
+#[test]
+fn help_fits_two_screens_and_its_examples_run() {
+    for command in
+        ["", "knight-path", "check-color", "knight-reach", "swap-knights", "place-pieces"]
+    {
+        let help: String = output(&format!("{command} --help"));
+        assert!(help.lines().count() <= 60, "{command}");
+        let examples: Vec<&str> =
+            help.lines().filter_map(|line| line.strip_prefix("  chesspuz ")).collect();
+        assert!(examples.len() >= 2, "{command}");
+        examples.into_iter().for_each(|example| assert!(!output(example).is_empty()));
+    }
+    chesspuz("completions bash")
+        .assert()
+        .success()
+        .stdout(starts_with("_chesspuz").and(contains("--avoid-bishop")));
+}

@@ -1,0 +1,340 @@
+//! The knight's questions against a plain search that works from coordinates alone.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroU64;
+
+use chesspuz::knight::{Algorithm, Knight, NoPath, Point};
+use chesspuz::{BigUint, Board, Budget, Color, Kind, Outcome, Piece, Placed, Position, Square};
+use pathfinding::prelude::{bfs, dijkstra_all};
+use proptest::prelude::*;
+
+use crate::common::{Leaper, boards, seeded, usable};
+
+const ALGORITHMS: [Algorithm; 4] =
+    [Algorithm::Fastest, Algorithm::BreadthFirst, Algorithm::Bidirectional, Algorithm::Matrix];
+const KINDS: [Kind; 6] =
+    [Kind::Pawn, Kind::Knight, Kind::King, Kind::Bishop, Kind::Rook, Kind::Queen];
+
+/// The knight's square, and the squares of the pieces that it has taken.
+type State = (Square, BTreeSet<Square>);
+
+#[derive(Clone, Debug)]
+struct Case {
+    position: Position,
+    leaper: Leaper,
+    starts: Vec<Square>,
+    to: Square,
+    capture: bool,
+    unsafe_target: bool,
+}
+
+fn cases() -> impl Strategy<Value = Case> {
+    let pieces = prop::collection::vec((0..999usize, 0..6usize, any::<bool>()), 0..5);
+    let squares = [0..999usize, 0..999, 0..999];
+    (boards(1..=9, 2..=9), Leaper::any(), pieces, squares, any::<[bool; 2]>()).prop_map(
+        |(board, leaper, pieces, [a, b, to], [capture, unsafe_target])| {
+            let (squares, mut position) = (usable(&board), Position::from(board.clone()));
+            let pick = |at: usize| squares[at % squares.len()];
+            for (at, kind, is_white) in pieces {
+                let piece = Piece {
+                    color: if is_white { Color::White } else { Color::Black },
+                    kind: KINDS[kind],
+                };
+                if position.piece_at(pick(at)).is_none() {
+                    position.put(pick(at), piece).unwrap();
+                }
+            }
+            let mut starts: Vec<Square> = vec![pick(a)];
+            starts
+                .extend(Some(pick(b)).filter(|&b| b != pick(a) && position.piece_at(b).is_none()));
+            let to: Square = board.squares().nth(to % board.squares().count()).unwrap();
+            Case { position, leaper, starts, to, capture, unsafe_target }
+        },
+    )
+}
+
+impl Case {
+    fn knight(&self) -> Knight<'_> {
+        Knight::on(&self.position).leap(self.leaper.leap())
+    }
+
+    fn piece_at(&self, square: Square, taken: &BTreeSet<Square>) -> Option<Piece> {
+        self.position
+            .piece_at(square)
+            .filter(|_| self.starts.first() != Some(&square) && !taken.contains(&square))
+    }
+
+    fn is_hostile(&self, piece: Piece) -> bool {
+        let own = self.starts.first().and_then(|&start| self.position.piece_at(start));
+        piece.color != own.map_or(Color::White, |own| own.color)
+    }
+
+    fn is_attacked(&self, target: Square, taken: &BTreeSet<Square>) -> bool {
+        self.position.pieces().filter(|&(from, _)| from != target).any(|(from, _)| {
+            let Some(piece) = self.piece_at(from, taken).filter(|&piece| self.is_hostile(piece))
+            else {
+                return false;
+            };
+            let (dx, dy) = (
+                target.file() as i32 - from.file() as i32,
+                target.rank() as i32 - from.rank() as i32,
+            );
+            let length: i32 = dx.abs().max(dy.abs());
+            let along = |k: i32| {
+                Square::new(
+                    (from.file() as i32 + k * dx.signum()) as u32,
+                    (from.rank() as i32 + k * dy.signum()) as u32,
+                )
+            };
+            let is_clear = || {
+                (1..length)
+                    .map(along)
+                    .all(|s| self.position.board().contains(s) && self.piece_at(s, taken).is_none())
+            };
+            match piece.kind {
+                Kind::Pawn => {
+                    dx.abs() == 1 && dy == if piece.color == Color::White { 1 } else { -1 }
+                }
+                Kind::Knight => (dx * dy).abs() == 2,
+                Kind::King => length == 1,
+                Kind::Bishop => dx.abs() == dy.abs() && is_clear(),
+                Kind::Rook => dx * dy == 0 && is_clear(),
+                _ => (dx * dy == 0 || dx.abs() == dy.abs()) && is_clear(),
+            }
+        })
+    }
+
+    fn moves(&self, (from, taken): &State, is_last: bool) -> Vec<State> {
+        let land = |to: Square| {
+            let victim: Option<Piece> = self.piece_at(to, taken);
+            let has_room: bool = victim.is_none_or(|piece| self.capture && self.is_hostile(piece));
+            let is_safe: bool = (is_last && self.unsafe_target) || !self.is_attacked(to, taken);
+            (has_room && is_safe)
+                .then(|| (to, taken.iter().copied().chain(victim.map(|_| to)).collect()))
+        };
+        usable(self.position.board())
+            .into_iter()
+            .filter(|&to| self.leaper.joins(*from, to))
+            .filter_map(land)
+            .collect()
+    }
+
+    fn step(&self, walks: &BTreeMap<State, BigUint>, is_last: bool) -> BTreeMap<State, BigUint> {
+        let mut next: BTreeMap<State, BigUint> = BTreeMap::new();
+        for (state, count) in walks {
+            self.moves(state, is_last)
+                .into_iter()
+                .for_each(|end| *next.entry(end).or_default() += count);
+        }
+        next
+    }
+
+    fn shortest_paths(&self) -> Vec<Vec<Square>> {
+        let start: State = (self.starts[0], BTreeSet::new());
+        let mut seen: BTreeSet<State> = [start.clone()].into();
+        let mut layer: Vec<(State, Vec<Square>)> = vec![(start, vec![self.starts[0]])];
+        let mut arrived: Vec<Vec<Square>> =
+            Vec::from_iter((self.starts[0] == self.to).then(|| vec![self.to]));
+        while arrived.is_empty() && !layer.is_empty() {
+            let mut next = Vec::new();
+            for (state, path) in layer {
+                let longer = |square: Square| [&path[..], &[square]].concat();
+                arrived.extend(
+                    self.moves(&state, true)
+                        .iter()
+                        .filter(|end| end.0 == self.to)
+                        .map(|end| longer(end.0)),
+                );
+                let onward =
+                    self.moves(&state, false).into_iter().filter(|end| !seen.contains(end));
+                next.extend(onward.map(|end| (end.clone(), longer(end.0))));
+            }
+            seen.extend(next.iter().map(|(state, _)| state.clone()));
+            layer = next;
+        }
+        arrived.sort();
+        arrived
+    }
+}
+
+fn at_rest(starts: &[Square]) -> BTreeMap<State, BigUint> {
+    starts.iter().map(|&start| ((start, BTreeSet::new()), 1u8.into())).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn paths_and_walks(case in cases(), moves in 0..7u64) {
+        let (knight, budget, expected) = (case.knight(), Budget::default(), case.shortest_paths());
+        let trip = knight.trip(case.starts[0], case.to)?.capture(case.capture).unsafe_target(case.unsafe_target);
+        for algorithm in ALGORITHMS {
+            let path = trip.path(algorithm, &budget)?.solved();
+            prop_assert!(path.map_or(expected.is_empty(), |path| expected.contains(&path)), "{algorithm:?}");
+        }
+        let all = trip.shortest_paths(&budget)?.solved();
+        prop_assert_eq!(all.as_ref().map_or(BigUint::ZERO, |all| all.count().clone()), expected.len().into());
+        prop_assert_eq!(all.iter().flat_map(|all| all.iter()).collect::<Vec<_>>(), expected);
+
+        let ends = (1..=moves).fold(at_rest(&case.starts[..1]), |walks, nth| case.step(&walks, nth == moves));
+        let walks: BigUint = ends.iter().filter(|(end, _)| end.0 == case.to).map(|(_, count)| count).sum();
+        prop_assert_eq!(trip.walks(moves, NonZeroU64::new(7), &budget)?, &walks % 7u8);
+        prop_assert_eq!(trip.walks(moves, None, &budget)?, walks);
+    }
+
+    #[test]
+    fn reach(case in cases()) {
+        let (case, budget) = (Case { capture: false, ..case }, Budget::default());
+        let knight = case.knight();
+        let reach = knight.reach(case.starts.iter().copied())?;
+        let (mut walks, mut distances) = (at_rest(&case.starts), BTreeMap::new());
+        for turns in 0..9 {
+            let expected: Vec<(Square, BigUint)> = walks.iter().map(|(end, count)| (end.0, count.clone())).collect();
+            expected.iter().for_each(|(square, _)| _ = distances.entry(*square).or_insert(turns as u32));
+            prop_assert!(reach.after(turns, &budget)?.eq(expected.iter().map(|(square, _)| *square)));
+            prop_assert!(reach.within(turns, &budget)?.eq(distances.keys().copied()));
+            prop_assert!(reach.distances(turns, &budget)?.iter().eq(distances.clone()));
+            prop_assert_eq!(reach.walks(turns, None, &budget)?, expected);
+            walks = case.step(&walks, false);
+        }
+        for parity in 0..2 {
+            prop_assert!(reach.after(10u64.pow(18) - parity, &budget)?.eq(reach.after(200 - parity, &budget)?));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    /// Enough moves that the count under a modulus goes by a recurrence.
+    #[test]
+    fn long_walks_under_any_modulus(case in cases(), moves in 1300..1400u64, modulus in prop_oneof![
+        1..40u64, any::<u64>().prop_map(|m| m | 1), (1..64u32).prop_map(|bits| 1 << bits), Just(1_000_000_000), Just(u64::MAX)
+    ]) {
+        let (knight, budget) = (case.knight(), Budget::default());
+        let reach = knight.reach(case.starts.iter().copied())?;
+        let exact = reach.walks(moves, None, &budget)?.into_iter().map(|(square, count)| (square, count % modulus));
+        prop_assert!(exact.eq(reach.walks(moves, NonZeroU64::new(modulus), &budget)?));
+        let trip = knight.trip(case.starts[0], case.to)?.capture(case.capture).unsafe_target(case.unsafe_target);
+        prop_assert_eq!(trip.walks(moves, NonZeroU64::new(modulus), &budget)?, trip.walks(moves, None, &budget)? % modulus);
+    }
+
+    #[test]
+    fn all_pairs(case in cases(), within in 0..6u32) {
+        let (case, budget, nothing) = (Case { capture: false, starts: Vec::new(), ..case }, Budget::default(), BTreeSet::new());
+        let mut safe: Vec<Square> = usable(case.position.board());
+        safe.retain(|&square| case.piece_at(square, &nothing).is_none() && !case.is_attacked(square, &nothing));
+        let mut apart: BTreeMap<[Square; 2], u32> = BTreeMap::new();
+        for &a in &safe {
+            let reached = dijkstra_all(&a, |&from| safe.iter().filter(move |&&to| case.leaper.joins(from, to)).map(|&to| (to, 1)));
+            apart.extend(safe.iter().filter(|&&b| b > a).map(|&b| ([a, b], reached.get(&b).map_or(u32::MAX, |way| way.1))));
+        }
+        let beyond = |moves: u32| apart.iter().filter(move |(_, distance)| **distance > moves).map(|(pair, _)| *pair);
+        prop_assert!(case.knight().pairs_beyond(within.into(), &budget)?.iter().eq(beyond(within)));
+        let greatest: u32 = apart.values().copied().max().unwrap_or(0);
+        match case.knight().diameter(&budget)? {
+            Outcome::Solved((diameter, pairs)) => prop_assert!(diameter == greatest && pairs.iter().eq(beyond(diameter.saturating_sub(1)))),
+            Outcome::Impossible(cut) => prop_assert_eq!(apart[&[cut.0, cut.1]], u32::MAX),
+        }
+    }
+}
+
+#[test]
+fn the_algorithms_agree_on_every_knight_bishop_and_target() {
+    let (position, budget) = (Position::default(), Budget::default());
+    let squares: Vec<Square> = position.board().squares().collect();
+    let mut trips: u32 = 0;
+    for &bishop in &squares {
+        let hostile = [Placed { square: bishop, kind: Kind::Bishop }];
+        let knight = Knight::on(&position).avoid(&hostile);
+        let is_safe = |square: &Square| {
+            square.file().abs_diff(bishop.file()) != square.rank().abs_diff(bishop.rank())
+        };
+        for &from in squares.iter().filter(|&&from| from != bishop) {
+            let leaps = |&from: &Square| {
+                squares.iter().copied().filter(move |&to| Leaper(1, 2).joins(from, to))
+            };
+            let reached = dijkstra_all(&from, |from| leaps(from).filter(is_safe).map(|to| (to, 1)));
+            for &to in &squares {
+                let expected: Option<usize> =
+                    if to == from { Some(0) } else { reached.get(&to).map(|way| way.1) };
+                for algorithm in ALGORITHMS {
+                    let path =
+                        knight.trip(from, to).unwrap().path(algorithm, &budget).unwrap().solved();
+                    assert_eq!(
+                        path.as_ref().map(|path| path.len() - 1),
+                        expected,
+                        "{algorithm:?} {from} {to} B{bishop}"
+                    );
+                    assert!(
+                        path.iter()
+                            .flat_map(|path| path.windows(2))
+                            .all(|leg| Leaper(1, 2).joins(leg[0], leg[1]) && is_safe(&leg[1]))
+                    );
+                }
+                trips += 1;
+            }
+        }
+    }
+    assert_eq!(trips, 258_048);
+}
+
+#[test]
+fn a_long_corridor_takes_many_powers_of_the_matrix() {
+    let position = Position::from(Board::new(601, 2).unwrap());
+    let knight = Knight::on(&position);
+    let trip = knight.trip(Square::new(0, 0), Square::new(600, 0)).unwrap();
+    let expected: Vec<Square> = (0..=300).map(|nth| Square::new(2 * nth, nth % 2)).collect();
+    for algorithm in ALGORITHMS {
+        assert_eq!(
+            trip.path(algorithm, &Budget::default()).unwrap(),
+            Outcome::Solved(expected.clone())
+        );
+    }
+}
+
+#[test]
+fn each_failure_has_its_reason() {
+    let why = |fen: &str, to: &str| {
+        let position: Position = fen.parse().unwrap();
+        let knight = Knight::on(&position);
+        match knight
+            .trip(Square::new(0, 0), to.parse().unwrap())
+            .unwrap()
+            .path(Algorithm::Fastest, &Budget::default())
+        {
+            Ok(Outcome::Impossible(why)) => why,
+            other => panic!("{other:?}"),
+        }
+    };
+    let square = |name: &str| name.parse::<Square>().unwrap();
+    assert_eq!(why("2r/3/3", "c2"), NoPath::TargetAttacked(square("c2"), "Rc3".parse().unwrap()));
+    assert_eq!(why("2r/3/3", "c3"), NoPath::TargetOccupied(square("c3")));
+    assert_eq!(why("2r/3/3", "a2"), NoPath::Stuck(square("a1")));
+    assert_eq!(why("3/3/3", "b2"), NoPath::CutOff(square("b2")));
+    assert_eq!(why("...\n..~\n...", "c2"), NoPath::TargetForbidden(square("c2")));
+}
+
+#[test]
+fn the_infinite_board_agrees_with_search_near_the_origin() {
+    let leaps = |&(x, y): &(i64, i64)| {
+        [(1, 2), (2, 1)].into_iter().flat_map(move |(a, b)| {
+            [(x + a, y + b), (x + a, y - b), (x - a, y + b), (x - a, y - b)]
+        })
+    };
+    for (x, y) in (-12..=12).flat_map(|x| (-12..=12).map(move |y| (x, y))) {
+        let (from, to) = (Point::new(3, -5).unwrap(), Point::new(3 + x, y - 5).unwrap());
+        let moves: usize = bfs(&(0, 0), leaps, |&at| at == (x, y)).unwrap().len() - 1;
+        let path: Vec<Point> = from.path(to).collect();
+        assert_eq!(
+            (from.distance(to), path.len(), path[0], path[moves]),
+            (moves as u64, moves + 1, from, to)
+        );
+        assert!(
+            path.windows(2)
+                .all(|leg| ((leg[0].x() - leg[1].x()) * (leg[0].y() - leg[1].y())).abs() == 2)
+        );
+    }
+    let far: i64 = 10i64.pow(18);
+    assert_eq!(Point::new(-far, 0).unwrap().distance(Point::new(far, 0).unwrap()), far as u64);
+}

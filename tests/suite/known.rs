@@ -1,0 +1,37 @@
+//! Published and independently computed answers, from the tables in `tests/known`.
+//!
+//! A row is arguments, an expectation and its source, parted by tabs. An expectation is the number
+//! in the brackets, `=` and the whole output, or `refused:` and a word of the message.
+
+use predicates::prelude::*;
+use predicates::str::{contains, is_empty, is_match};
+
+use crate::common::chesspuz;
+
+fn check(table: &str) {
+    for row in table.lines() {
+        let [arguments, expected, _source] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
+        let run = chesspuz(arguments).assert().append_context("row", row.to_owned());
+        if let Some(word) = expected.strip_prefix("refused: ") {
+            run.code(2).stdout(is_empty()).stderr(contains(word).and(contains("panicked").not()));
+        } else if let Some(output) = expected.strip_prefix('=') {
+            run.success().stdout(format!("{output}\n"));
+        } else {
+            run.code(i32::from(expected == "-1"))
+                .stdout(is_match(format!(r"^\[{expected}\]\s")).unwrap());
+        }
+    }
+}
+
+macro_rules! tables {
+    ($($name:ident)*) => {$(
+        #[test]
+        fn $name() {
+            check(include_str!(concat!("../known/", stringify!($name), ".tsv")));
+        }
+    )*};
+}
+
+tables!(core counts files knights placements refusals swaps);

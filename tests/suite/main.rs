@@ -1,0 +1,13 @@
+//! The tests that use only what is public: the library's API, and the program.
+
+mod common;
+mod knight;
+mod notation;
+mod swap;
+
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod known;
+#[cfg(feature = "cli")]
+mod manual;

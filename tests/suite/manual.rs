@@ -1,0 +1,60 @@
+//! The examples in the README and the docs: each `console` block is run, and must print what it
+//! shows. Only the time in a note may differ.
+#![cfg(unix)]
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// What a shell line prints, on either stream, with the program under test first on the path.
+fn run(line: &str) -> String {
+    let folder: &Path = Path::new(env!("CARGO_BIN_EXE_chesspuz")).parent().unwrap();
+    let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-c", &format!("exec 2>&1; {line}")])
+        .env("PATH", path)
+        .env_remove("CLICOLOR_FORCE");
+    String::from_utf8(shell.current_dir(ROOT).output().unwrap().stdout).unwrap()
+}
+
+fn without_times(text: &str) -> Vec<&str> {
+    let is_time = |word: &str| word.ends_with("s)") && word.contains(|c: char| c.is_ascii_digit());
+    text.split_inclusive([' ', '\n'])
+        .map(|word| if is_time(word.trim_end()) { "TIME" } else { word })
+        .collect()
+}
+
+#[test]
+fn the_examples_print_what_they_show() {
+    let docs =
+        std::fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = docs.filter(|path| path.extension().is_some_and(|kind| kind == "md"));
+    let mut examples: usize = 0;
+    for page in pages.chain([PathBuf::from(ROOT).join("README.md")]) {
+        let text: String = std::fs::read_to_string(&page).unwrap();
+        for block in text.split("```console").skip(1).filter_map(|rest| rest.split("```").next()) {
+            for example in block.split("\n$ ").skip(1) {
+                let (line, shown) = example.split_once('\n').unwrap_or((example, ""));
+                let printed: String = run(line);
+                assert_eq!(
+                    without_times(printed.trim_end()),
+                    without_times(shown.trim_end()),
+                    "{page:?}: {line}"
+                );
+                examples += 1;
+            }
+        }
+    }
+    assert!(examples >= 30, "only {examples} examples were found");
+}
+
+#[test]
+fn the_picture_in_the_readme_is_current() {
+    let readme: &str = include_str!("../../README.md");
+    let command = readme
+        .split('`')
+        .find(|code| code.starts_with("chesspuz") && code.ends_with("--format svg"));
+    assert_eq!(run(command.unwrap()), include_str!("../../docs/path.svg"));
+}

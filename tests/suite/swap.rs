@@ -1,0 +1,260 @@
+//! Both swap solvers and the census, under every rule, against a plain search.
+
+use std::collections::BTreeMap;
+
+use chesspuz::swap::{Algorithm, Army, Move, Puzzle, Rules};
+use chesspuz::{Board, Budget, Color, Error, Square};
+use pathfinding::prelude::dijkstra;
+use proptest::prelude::*;
+
+use crate::common::{Leaper, boards, seeded, usable};
+
+const ALGORITHMS: [Algorithm; 3] = [Algorithm::Fastest, Algorithm::Backward, Algorithm::AStar];
+
+#[derive(Clone, Debug)]
+struct Case {
+    board: Board,
+    leaper: Leaper,
+    whites: usize,
+    start: Vec<Square>,
+    goal: Vec<Square>,
+    alternate: bool,
+    unattacked: bool,
+    numbered: bool,
+    fewest_plays: bool,
+}
+
+/// The knights, white first; the number of moves made, modulo 2; and where the last one landed.
+type State = (Vec<Square>, usize, Option<Square>);
+
+fn cases(max_side: u32, max_knights: usize) -> impl Strategy<Value = Case> {
+    let flags = [(); 4].map(|()| prop::bool::weighted(0.35));
+    let dealt = boards(2..=max_side, 3..=4).prop_flat_map(|board| {
+        let shuffled = || Just(usable(&board)).prop_shuffle();
+        (shuffled(), shuffled(), Just(board))
+    });
+    (dealt, Leaper::any(), 1..=max_knights, 0..99usize, flags).prop_map(
+        |(
+            (mut start, mut goal, board),
+            leaper,
+            knights,
+            whites,
+            [alternate, unattacked, numbered, fewest_plays],
+        )| {
+            start.truncate(knights);
+            goal.truncate(knights);
+            let whites: usize = whites % (start.len() + 1);
+            Case {
+                board,
+                leaper,
+                whites,
+                start,
+                goal,
+                alternate,
+                unattacked,
+                numbered,
+                fewest_plays,
+            }
+        },
+    )
+}
+
+impl Case {
+    fn puzzle(&self) -> Puzzle {
+        let army = |knights: &[Square]| {
+            Army::new(knights[..self.whites].to_vec(), knights[self.whites..].to_vec())
+        };
+        let rules = Rules::default()
+            .leap(self.leaper.leap())
+            .alternate(self.alternate)
+            .unattacked(self.unattacked);
+        let rules: Rules = rules.numbered(self.numbered).fewest_plays(self.fewest_plays);
+        Puzzle::new(&self.board, &army(&self.start), &army(&self.goal), rules).unwrap()
+    }
+
+    fn tidy(&self, mut knights: Vec<Square>) -> Vec<Square> {
+        if !self.numbered {
+            knights[..self.whites].sort();
+            knights[self.whites..].sort();
+        }
+        knights
+    }
+
+    fn moves(&self, (knights, parity, _): &State) -> Vec<(Move, State)> {
+        let mut moves = Vec::new();
+        for (nth, &from) in knights.iter().enumerate() {
+            let is_white: bool = nth < self.whites;
+            let enemies: &[Square] =
+                if is_white { &knights[self.whites..] } else { &knights[..self.whites] };
+            for to in usable(&self.board)
+                .into_iter()
+                .filter(|&to| self.leaper.joins(from, to) && !knights.contains(&to))
+            {
+                let is_attacked: bool = enemies.iter().any(|&enemy| self.leaper.joins(enemy, to));
+                if (!self.alternate || is_white == (*parity == 0))
+                    && !(self.unattacked && is_attacked)
+                {
+                    let mut moved: Vec<Square> = knights.clone();
+                    moved[nth] = to;
+                    moves.push((Move { from, to }, (self.tidy(moved), 1 - parity, Some(to))));
+                }
+            }
+        }
+        moves
+    }
+
+    /// The least moves and runs, with whichever the rules count first.
+    fn best_from(&self, start: &[Square]) -> Option<(usize, usize)> {
+        const FIRST: usize = 1000;
+        let (per_move, per_run) = if self.fewest_plays { (1, FIRST) } else { (FIRST, 1) };
+        let priced = |state: &State| -> Vec<(State, usize)> {
+            let price = |step: Move| per_move + per_run * usize::from(state.2 != Some(step.from));
+            self.moves(state).into_iter().map(|(step, next)| (next, price(step))).collect()
+        };
+        let goal: Vec<Square> = self.tidy(self.goal.clone());
+        let (_, cost) =
+            dijkstra(&(self.tidy(start.to_vec()), 0, None), priced, |state| state.0 == goal)?;
+        Some((cost / FIRST, cost % FIRST))
+    }
+
+    /// Plays the moves out, and checks that each is legal and that they reach the goal.
+    fn replay(&self, moves: &[Move]) {
+        let start: State = (self.tidy(self.start.clone()), 0, None);
+        let play = |state: State, step: &Move| {
+            self.moves(&state).into_iter().find(|(legal, _)| legal == step).expect("a legal move").1
+        };
+        assert_eq!(moves.iter().fold(start, play).0, self.tidy(self.goal.clone()));
+    }
+
+    fn arrangements(&self) -> Vec<Vec<Square>> {
+        let mut all: Vec<Vec<Square>> = vec![Vec::new()];
+        for _ in &self.start {
+            let longer = |knights: Vec<Square>| {
+                let free =
+                    usable(&self.board).into_iter().filter(|square| !knights.contains(square));
+                free.map(|square| [&knights[..], &[square]].concat()).collect::<Vec<_>>()
+            };
+            all = all.into_iter().flat_map(longer).collect();
+        }
+        all.retain(|knights| self.tidy(knights.clone()) == *knights);
+        all
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn solutions_are_legal_and_best(case in cases(4, 4)) {
+        let expected = case.best_from(&case.start);
+        for algorithm in ALGORITHMS {
+            let solution = case.puzzle().solve(algorithm, &Budget::default())?.solved();
+            solution.iter().for_each(|solution| case.replay(solution.moves()));
+            let found = solution.map(|solution| (solution.moves().len(), solution.runs().count()));
+            let found = found.map(|(moves, runs)| if case.fewest_plays { (runs, moves) } else { (moves, runs) });
+            prop_assert_eq!(found, expected, "{:?}", algorithm);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(80))]
+
+    #[test]
+    fn the_census_has_every_distance(case in cases(3, 3)) {
+        let (puzzle, all) = (case.puzzle(), case.arrangements());
+        let mut layers: BTreeMap<usize, u64> = BTreeMap::new();
+        all.iter().filter_map(|start| case.best_from(start)).for_each(|(distance, _)| *layers.entry(distance).or_default() += 1);
+        let census = puzzle.census(&Budget::default())?;
+        prop_assert_eq!(puzzle.boards(), all.len().into());
+        prop_assert!(census.layers().iter().copied().enumerate().filter(|layer| layer.1 > 0).eq(layers));
+        let hardest: Vec<Square> = [Color::White, Color::Black].map(|color| census.hardest().side(color)).concat();
+        prop_assert_eq!(case.best_from(&hardest).map(|best| best.0), Some(census.layers().len() - 1));
+    }
+
+    /// Crowded boards are past the plain search, so the solvers answer for each other.
+    #[test]
+    fn the_solvers_agree_on_crowded_boards(case in cases(4, 9)) {
+        let (puzzle, budget) = (case.puzzle(), Budget::default());
+        prop_assume!(puzzle.boards() < 60_000u32.into());
+        let lengths = ALGORITHMS.map(|algorithm| {
+            let solution = puzzle.solve(algorithm, &budget).unwrap().solved()?;
+            case.replay(solution.moves());
+            Some((solution.moves().len(), solution.runs().count()))
+        });
+        prop_assert_eq!(lengths, [lengths[0]; 3]);
+    }
+}
+
+fn trade(board: &str, white: &str, black: &str) -> Case {
+    let list = |text: &str| {
+        text.parse::<chesspuz::notation::SquareList>().unwrap().iter().collect::<Vec<_>>()
+    };
+    let (white, black) = (list(white), list(black));
+    Case {
+        board: board.parse().unwrap(),
+        leaper: Leaper(1, 2),
+        whites: white.len(),
+        start: [&white[..], &black].concat(),
+        goal: [black, white].concat(),
+        alternate: false,
+        unattacked: false,
+        numbered: false,
+        fewest_plays: false,
+    }
+}
+
+#[test]
+fn the_four_knights_need_six_runs() {
+    let (case, budget) = (trade("8", "b1,g1", "b8,g8"), Budget::default());
+    for algorithm in ALGORITHMS {
+        let solution = case.puzzle().solve(algorithm, &budget).unwrap().solved().unwrap();
+        case.replay(solution.moves());
+        assert_eq!((solution.moves().len(), solution.runs().count()), (16, 6));
+    }
+}
+
+#[test]
+fn the_two_census_engines_agree() {
+    let puzzle: Puzzle = trade("6x5", "a1,c1", "b5,f5").puzzle();
+    let by_rows = puzzle.census(&Budget::default()).unwrap();
+    // Only the ranked table fits in so little.
+    let by_rank = puzzle.census(&Budget::default().max_memory(65_000)).unwrap();
+    assert_eq!(by_rows.layers(), by_rank.layers());
+    assert_eq!(by_rank.reachable(), 164_430);
+}
+
+#[test]
+fn a_large_solution_keeps_moving_one_knight_while_that_stays_shortest() {
+    let (mut case, budget) = (trade("5x4", "a1:e1,c2", "a4:e4,c3"), Budget::default());
+    let length = |case: &Case| {
+        case.puzzle().solve(Algorithm::AStar, &budget).unwrap().solved().unwrap().moves().to_vec()
+    };
+    assert!(case.puzzle().boards() > 5_000_000u32.into());
+    let moves: Vec<Move> = length(&case);
+    case.replay(&moves);
+    for (made, pair) in moves.windows(2).enumerate() {
+        case.start
+            .iter_mut()
+            .filter(|square| **square == pair[0].from)
+            .for_each(|square| *square = pair[0].to);
+        let onward = case
+            .moves(&(case.start.clone(), 0, None))
+            .into_iter()
+            .filter(|(step, _)| step.from == pair[0].to);
+        for (_, (start, ..)) in onward.filter(|_| pair[1].from != pair[0].to) {
+            assert!(length(&Case { start, ..case.clone() }).len() > moves.len() - made - 2);
+        }
+    }
+}
+
+#[test]
+fn giving_up_names_the_bound() {
+    let puzzle: Puzzle = trade("5", "a1:e2", "a4:e5").puzzle();
+    let error: Error =
+        puzzle.solve(Algorithm::AStar, &Budget::default().max_memory(10_000)).unwrap_err();
+    assert!(
+        matches!(&error, Error::GaveUp { proved, .. } if proved.contains("at least")),
+        "{error}"
+    );
+}
