@@ -71,8 +71,7 @@ struct Stages<'a> {
 impl Stages<'_> {
     fn with_taken(&mut self, taken: Vec<u32>) -> usize {
         *self.by_taken.entry(taken).or_insert_with_key(|taken| {
-            self.all
-                .push(Stage { taken: taken.clone(), safe: self.field.without(taken).safe(true) });
+            self.all.push(Stage { taken: taken.clone(), safe: self.field.safe_after(taken) });
             self.all.len() - 1
         })
     }
@@ -107,7 +106,7 @@ pub(super) fn course<'a>(
 ) -> Result<Course<Captures<'a>>> {
     const BYTES_PER_NODE: usize = 200;
     let board = field.board;
-    let unguarded = Grid { board, leaps, open: field.vacant(true) };
+    let unguarded = Grid { board, leaps, open: &field.vacant(true) };
     let roots: Vec<Node> = unguarded.open.contains(to as usize).then_some(to).into_iter().collect();
     let to_go: Vec<u32> =
         Layers::forward(&unguarded, roots, budget)?.advance_to(u64::MAX)?.distances();

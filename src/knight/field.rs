@@ -1,6 +1,6 @@
 //! The rules: which squares the knight may land on, among the pieces that stand around it.
 
-use smallvec::SmallVec;
+use std::sync::Arc;
 
 use super::graph::{Grid, Leaps};
 use crate::board::{BitSet, Board, Color, Kind, Leap, Piece, Placed, Position, Square};
@@ -13,14 +13,18 @@ use crate::error::{Error, Result};
 #[derive(Clone, Debug)]
 pub struct Knight<'a> {
     position: &'a Position,
-    hostile: &'a [Placed],
+    hostile: Vec<Placed>,
     pub(super) leaps: Leaps,
+    /// The field that it meets from any empty square, worked out once for all questions.
+    field: Result<Arc<Field<'a>>>,
 }
 
 impl<'a> Knight<'a> {
     /// A knight in this position.
     pub fn on(position: &'a Position) -> Knight<'a> {
-        Knight { position, hostile: &[], leaps: Leaps::new(Leap::KNIGHT, position.board()) }
+        let leaps = Leaps::new(Leap::KNIGHT, position.board());
+        let field = Field::new(position, &[], &BitSet::default(), Color::Black);
+        Knight { position, hostile: Vec::new(), leaps, field }
     }
 
     /// Makes it another leaper. Hostile knights stay knights.
@@ -31,8 +35,9 @@ impl<'a> Knight<'a> {
 
     /// Sets the hostile pieces that stand on the board besides those of the position.
     #[must_use]
-    pub fn avoid(self, hostile: &'a [Placed]) -> Knight<'a> {
-        Knight { hostile, ..self }
+    pub fn avoid(self, hostile: &[Placed]) -> Knight<'a> {
+        let field = Field::new(self.position, hostile, &BitSet::default(), Color::Black);
+        Knight { hostile: hostile.to_vec(), field, ..self }
     }
 
     /// The position with a knight on each of these squares and the hostile pieces added, and the
@@ -45,7 +50,8 @@ impl<'a> Knight<'a> {
         &self,
         starts: impl IntoIterator<Item = Square>,
     ) -> Result<(Position, Vec<Square>)> {
-        let (field, starts) = self.field(starts)?;
+        let starts: BitSet = self.cells(starts)?;
+        let field: Arc<Field> = self.field(&starts)?;
         let board: &Board = field.board;
         let knight = Piece { color: field.enemy.other(), kind: Kind::Knight };
         let knights = starts.iter().map(|cell| (board.square(cell), knight));
@@ -58,44 +64,43 @@ impl<'a> Knight<'a> {
         Ok((position, field.attacked().iter().map(|cell| board.square(cell)).collect()))
     }
 
-    /// The field that a knight meets from these squares, and their cells.
-    #[inline]
-    pub(super) fn field(
-        &self,
-        starts: impl IntoIterator<Item = Square>,
-    ) -> Result<(Field<'a>, BitSet)> {
+    /// The cells of some starting squares.
+    pub(super) fn cells(&self, starts: impl IntoIterator<Item = Square>) -> Result<BitSet> {
         let board: &Board = self.position.board();
         let mut cells = BitSet::empty(board.area());
-        let mut lifted: Option<(Square, Color)> = None;
         for start in starts {
             board.require_usable(start)?;
             cells.insert(board.cell(start));
-            if let Some(Piece { color, .. }) = self.position.piece_at(start) {
-                let (first, first_color) = *lifted.get_or_insert((start, color));
-                if color != first_color {
-                    return Err(Error::Invalid(format!(
-                        "the pieces on {first} and {start} differ in colour; \
-                         expected starting squares of one side"
-                    )));
-                }
-            }
         }
-        let enemy: Color = lifted.map_or(Color::White, |(_, color)| color).other();
-        let mut field =
-            Field { board, enemy, hostile: SmallVec::new(), occupied: BitSet::empty(board.area()) };
-        for (square, piece) in self.position.pieces() {
-            if !cells.contains(board.cell(square)) {
-                field.add(square, piece);
+        Ok(cells)
+    }
+
+    /// The field that the knight meets from one square.
+    #[inline]
+    pub(super) fn field_from(&self, start: Square) -> Result<Arc<Field<'a>>> {
+        let board: &Board = self.position.board();
+        match &self.field {
+            Ok(field) if board.allows(start) && !field.occupied.contains(board.cell(start)) => {
+                Ok(Arc::clone(field))
             }
+            _ => self.field(&self.cells([start])?),
         }
-        for &Placed { square, kind } in self.hostile {
-            board.require_usable(square)?;
-            if cells.contains(board.cell(square)) || field.occupied.contains(board.cell(square)) {
-                return Err(Error::crowded(square));
-            }
-            field.add(square, Piece { color: enemy, kind });
+    }
+
+    /// The field that it meets from these cells, once their pieces are lifted off.
+    pub(super) fn field(&self, starts: &BitSet) -> Result<Arc<Field<'a>>> {
+        let is_start = |square: Square| starts.contains(self.position.board().cell(square));
+        let mut lifted = self.position.pieces().filter(|&(square, _)| is_start(square));
+        let own: Option<(Square, Piece)> = lifted.next();
+        if let Some((first, own)) = own
+            && let Some((other, _)) = lifted.find(|(_, piece)| piece.color != own.color)
+        {
+            return Err(Error::Invalid(format!(
+                "the pieces on {first} and {other} differ in colour; expected starting squares of one side"
+            )));
         }
-        Ok((field, cells))
+        let enemy: Color = own.map_or(Color::Black, |(_, own)| own.color.other());
+        Field::new(self.position, &self.hostile, starts, enemy)
     }
 }
 
@@ -104,22 +109,40 @@ impl<'a> Knight<'a> {
 pub(super) struct Field<'a> {
     pub(super) board: &'a Board,
     enemy: Color,
-    hostile: SmallVec<[(Square, Piece); 4]>,
+    hostile: Vec<(Square, Piece)>,
     /// The cells of all pieces but the knight.
     pub(super) occupied: BitSet,
+    /// The cells on which the knight may land without a capture.
+    pub(super) open: BitSet,
 }
 
 impl<'a> Field<'a> {
-    #[inline]
-    fn add(&mut self, square: Square, piece: Piece) {
-        self.occupied.insert(self.board.cell(square));
-        if piece.color == self.enemy {
-            self.hostile.push((square, piece));
+    fn new(
+        position: &'a Position,
+        added: &[Placed],
+        starts: &BitSet,
+        enemy: Color,
+    ) -> Result<Arc<Field<'a>>> {
+        let board: &Board = position.board();
+        let (occupied, open) = (BitSet::empty(board.area()), BitSet::default());
+        let mut field = Field { board, enemy, hostile: Vec::new(), occupied, open };
+        let standing =
+            position.pieces().filter(|&(square, _)| !starts.contains(board.cell(square)));
+        let added =
+            added.iter().map(|piece| (piece.square, Piece { color: enemy, kind: piece.kind }));
+        for (square, piece) in standing.chain(added) {
+            board.require_usable(square)?;
+            if starts.contains(board.cell(square)) || field.occupied.contains(board.cell(square)) {
+                return Err(Error::crowded(square));
+            }
+            field.occupied.insert(board.cell(square));
+            field.hostile.extend((piece.color == enemy).then_some((square, piece)));
         }
+        field.open = field.safe(false);
+        Ok(Arc::new(field))
     }
 
-    #[inline]
-    pub(super) fn attacked(&self) -> BitSet {
+    fn attacked(&self) -> BitSet {
         let mut attacked = BitSet::empty(self.board.area());
         for &(square, piece) in &self.hostile {
             self.board.attacks(piece, square, &self.occupied, |cell| attacked.insert(cell));
@@ -127,17 +150,17 @@ impl<'a> Field<'a> {
         attacked
     }
 
-    /// The first hostile piece that attacks the cell.
-    pub(super) fn attacker_of(&self, target: usize) -> Option<Placed> {
+    /// The first hostile piece that attacks the square.
+    pub(super) fn attacker_of(&self, target: Square) -> Option<Placed> {
+        let cell: usize = self.board.cell(target);
         self.hostile.iter().find_map(|&(square, piece)| {
             let mut hits: bool = false;
-            self.board.attacks(piece, square, &self.occupied, |cell| hits |= cell == target);
+            self.board.attacks(piece, square, &self.occupied, |attacked| hits |= attacked == cell);
             hits.then_some(Placed { square, kind: piece.kind })
         })
     }
 
     /// The cells that have room for the knight, attacked or not.
-    #[inline]
     pub(super) fn vacant(&self, may_capture: bool) -> BitSet {
         let mut vacant: BitSet = self.board.usable().clone();
         vacant.subtract(&self.occupied);
@@ -148,7 +171,6 @@ impl<'a> Field<'a> {
     }
 
     /// The cells on which the knight may land.
-    #[inline]
     pub(super) fn safe(&self, may_capture: bool) -> BitSet {
         let mut safe: BitSet = self.vacant(may_capture);
         safe.subtract(&self.attacked());
@@ -157,15 +179,15 @@ impl<'a> Field<'a> {
 
     /// The graph of safe moves without captures.
     #[inline]
-    pub(super) fn grid(&self, leaps: &'a Leaps) -> Grid<'a> {
-        Grid { board: self.board, leaps, open: self.safe(false) }
+    pub(super) fn grid<'b>(&'b self, leaps: &'b Leaps) -> Grid<'b> {
+        Grid { board: self.board, leaps, open: &self.open }
     }
 
-    /// The field once the hostile pieces on these cells have been taken.
-    pub(super) fn without(&self, taken: &[u32]) -> Field<'a> {
+    /// The cells on which the knight may land or capture, once it has taken the pieces on these.
+    pub(super) fn safe_after(&self, taken: &[u32]) -> BitSet {
         let mut field: Field = self.clone();
         field.hostile.retain(|(square, _)| !taken.contains(&(self.board.cell(*square) as u32)));
         taken.iter().for_each(|&cell| field.occupied.remove(cell as usize));
-        field
+        field.safe(true)
     }
 }

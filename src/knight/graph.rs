@@ -1,5 +1,7 @@
 //! The graph of safe moves, which is all that the algorithms know of the rules.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use crate::board::{BitSet, Board, Leap, Square};
@@ -52,20 +54,21 @@ pub(super) struct Leaps {
     rows: u32,
     /// 2^64 / rows, rounded up: it gives a cell's rank without a division (Lemire's method).
     reciprocal: u64,
-    /// On a board of one word: the cells from which each step stays on the board.
-    sources: [u64; 8],
+    /// On a board of one word: for each byte of a set and each of its values, the cells one leap on.
+    by_byte: Arc<[[u64; 256]]>,
 }
 
 impl Leaps {
     pub(super) fn new(leap: Leap, board: &Board) -> Leaps {
         let rows: u32 = board.rows();
         let steps = leap.steps(board);
-        let mut sources: [u64; 8] = [0; 8];
-        if board.area() <= 64 {
-            for (mask, &step) in sources.iter_mut().zip(&steps) {
-                let stays = |&cell: &usize| board.contains(board.square(cell).step(step));
-                *mask = (0..board.area()).filter(stays).map(|cell| 1 << cell).sum();
-            }
+        let mut by_byte: Vec<[u64; 256]> = vec![[0; 256]; if board.area() <= 64 { 8 } else { 0 }];
+        for cell in 0..board.area().min(8 * by_byte.len()) {
+            let ends = steps.iter().map(|&step| board.square(cell).step(step));
+            let ends: u64 =
+                ends.filter(|&end| board.contains(end)).map(|end| 1 << board.cell(end)).sum();
+            let (known, new) = by_byte[cell / 8].split_at_mut(1 << (cell % 8));
+            new.iter_mut().zip(known).for_each(|(with, without)| *with = *without | ends);
         }
         Leaps {
             steps: steps
@@ -74,7 +77,7 @@ impl Leaps {
                 .collect(),
             rows,
             reciprocal: (u64::MAX / u64::from(rows)).wrapping_add(1),
-            sources,
+            by_byte: by_byte.into(),
         }
     }
 
@@ -93,19 +96,17 @@ impl Leaps {
     /// The squares one leap from any of `cells`, on a board of one word.
     #[inline]
     pub(super) fn spread(&self, cells: u64) -> u64 {
-        let shifted = |(&(offset, _), &sources): (&(i32, i32), &u64)| {
-            (cells & sources).rotate_left(offset as u32)
-        };
-        self.steps.iter().zip(&self.sources).map(shifted).fold(0, |all, ends| all | ends)
+        let bytes = self.by_byte.iter().zip(cells.to_le_bytes());
+        bytes.fold(0, |ends, (table, byte)| ends | table[usize::from(byte)])
     }
 }
 
 /// The graph whose nodes are the board's cells.
-#[derive(Debug)]
+#[derive(Clone, Copy)]
 pub(super) struct Grid<'a> {
     pub(super) board: &'a Board,
     pub(super) leaps: &'a Leaps,
-    pub(super) open: BitSet,
+    pub(super) open: &'a BitSet,
 }
 
 impl Graph for Grid<'_> {
@@ -115,7 +116,7 @@ impl Graph for Grid<'_> {
 
     #[inline(always)]
     fn open(&self) -> &BitSet {
-        &self.open
+        self.open
     }
 
     #[inline(always)]

@@ -80,19 +80,28 @@ pub(super) fn path<G: Graph>(course: &Course<G>, budget: &Budget) -> Result<Opti
         } else if twice == top.rows[start] {
             return Ok(None);
         }
+        // Past this, it is cheaper to apply the top power many times than to square it.
+        const MAX_WORDS_PER_SQUARING: usize = 1 << 28;
+        if top.rows[start].len() * size * size / 64 > MAX_WORDS_PER_SQUARING {
+            break;
+        }
         memory.grow_to((powers.len() + 1) * size * size / 8)?;
         let moves: usize = (1 << powers.len()) + 2;
         let proved = format!("any path has at least {moves} moves");
         powers.push(top.squared(budget).map_err(|error| error.having_proved(proved))?);
     }
 
-    // Take each power that still falls short; one move more then arrives.
+    // Take each power while it still falls short; one move more then arrives.
     let mut within = BitSet::of(size, [start]);
     let mut legs: Vec<(usize, BitSet)> = Vec::new();
     for (level, power) in powers.iter().enumerate().rev() {
-        let farther: BitSet = power.after(&within);
-        if approach_in(&farther).is_none() {
+        loop {
+            let farther: BitSet = power.after(&within);
+            if farther == within || approach_in(&farther).is_some() {
+                break;
+            }
             legs.push((level, std::mem::replace(&mut within, farther)));
+            budget.check()?;
         }
     }
     let Some(mut end) = approach_in(&powers[0].after(&within)) else { return Ok(None) };

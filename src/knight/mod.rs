@@ -10,8 +10,7 @@
 //! use chesspuz::{Budget, Position};
 //!
 //! let (position, budget) = (Position::default(), Budget::default());
-//! let hostile = ["Bg7".parse()?];
-//! let knight = Knight::on(&position).avoid(&hostile);
+//! let knight = Knight::on(&position).avoid(&["Bg7".parse()?]);
 //!
 //! let trip = knight.trip("g1".parse()?, "c7".parse()?)?;
 //! let path = trip.path(Algorithm::Fastest, &budget)?.solved().unwrap();

@@ -1,32 +1,32 @@
 //! Breadth-first search on a board of up to 64 cells, where a whole layer is one word and
-//! advances by eight masked shifts. It allocates only the path, which makes batches fast.
+//! advances by eight look-ups. It allocates only the path, which makes batches fast.
 
-use super::graph::{Course, Grid, Node};
+use super::graph::{Graph, Grid, Node};
+use crate::board::Square;
 
-/// Visits the first shortest path in the order of squares, from the start to an approach.
-#[inline]
-pub(super) fn path(course: &Course<Grid>, mut visit: impl FnMut(Node)) -> bool {
-    let Course { graph: Grid { leaps, open, .. }, start, approaches } = course;
+/// The first shortest path in the order of squares, without its last square, the target.
+pub(super) fn path(grid: Grid, start: Node, target: Node) -> Option<Vec<Square>> {
     let mut here: u64 = 1 << start;
-    let mut frontier: u64 = approaches.iter().map(|node| 1 << node).sum();
-    let mut unseen: u64 = (open.words()[0] | here) & !frontier;
+    let (mut frontier, mut unseen): (u64, u64) =
+        (1 << target, (grid.open.words()[0] | here) & !(1 << target));
     // Neighbours differ by at most 1 in distance, so its remainder tells nearer from farther.
-    let mut by_distance: [u64; 3] = [0; 3];
+    let mut by_distance: [u64; 4] = [0; 4];
     let mut distance: usize = 0;
     while frontier & here == 0 {
         if frontier == 0 {
-            return false;
+            return None;
         }
-        by_distance[distance % 3] |= frontier;
+        by_distance[distance % 4] |= frontier;
         distance += 1;
-        frontier = leaps.spread(frontier) & unseen;
+        frontier = grid.leaps.spread(frontier) & unseen;
         unseen &= !frontier;
     }
-    visit(*start);
-    for nearer in (0..distance).rev() {
-        let next: u32 = (leaps.spread(here) & by_distance[nearer % 3]).trailing_zeros();
-        visit(next);
+    let mut path: Vec<Square> = Vec::with_capacity(distance + 1);
+    path.push(grid.square(start));
+    for nearer in (1..distance).rev() {
+        let next: Node = (grid.leaps.spread(here) & by_distance[nearer % 4]).trailing_zeros();
+        path.push(grid.square(next));
         here = 1 << next;
     }
-    true
+    Some(path)
 }

@@ -51,7 +51,8 @@ impl Knight<'_> {
     ///
     /// If there are more than 10,000 safe squares, or the budget runs out.
     pub fn diameter(&self, budget: &Budget) -> Result<Outcome<(u32, Pairs), Disconnected>> {
-        let all = AllPairs::of(self)?;
+        let field = self.field(&BitSet::default())?;
+        let all = AllPairs::of(field.grid(&self.leaps))?;
         if let Some(&first) = all.cells.first() {
             let layers = Layers::forward(&all.grid, vec![first], budget)?.advance_to(u64::MAX)?;
             if let Some(&apart) = all.cells.iter().find(|&&cell| !layers.has_seen(cell)) {
@@ -77,7 +78,8 @@ impl Knight<'_> {
     ///
     /// If there are more than 10,000 safe squares, or the budget runs out.
     pub fn pairs_beyond(&self, moves: u64, budget: &Budget) -> Result<Pairs> {
-        let all = AllPairs::of(self)?;
+        let field = self.field(&BitSet::default())?;
+        let all = AllPairs::of(field.grid(&self.leaps))?;
         let size: usize = all.cells.len();
         Ok(all.pairs(all.search_each(moves, budget, |from, layers| {
             BitSet::of(size, (from + 1..size).filter(|&to| !layers.has_seen(all.cells[to])))
@@ -91,8 +93,7 @@ struct AllPairs<'a> {
 }
 
 impl<'a> AllPairs<'a> {
-    fn of(knight: &'a Knight) -> Result<AllPairs<'a>> {
-        let grid: Grid = knight.field([])?.0.grid(&knight.leaps);
+    fn of(grid: Grid<'a>) -> Result<AllPairs<'a>> {
         let size: usize = grid.open.len();
         if size > MAX_MATRIX_SQUARES {
             return Err(Error::TooLarge(format!(

@@ -5,12 +5,13 @@
 //! and once one is empty the sets repeat with period 2.
 
 use std::num::NonZeroU64;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 use super::bfs::Layers;
-use super::field::Knight;
-use super::graph::{Graph, Grid, Node};
+use super::field::{Field, Knight};
+use super::graph::{Grid, Leaps, Node};
 use super::walks::Walks;
 use crate::board::{BitSet, Board, Square};
 use crate::budget::{Budget, Pace};
@@ -19,7 +20,8 @@ use crate::error::Result;
 /// A knight that starts on any of some squares. [`Knight::reach`] makes one.
 #[derive(Debug)]
 pub struct Reach<'a> {
-    grid: Grid<'a>,
+    field: Arc<Field<'a>>,
+    leaps: &'a Leaps,
     starts: BitSet,
 }
 
@@ -39,8 +41,8 @@ impl Knight<'_> {
     /// If a square is not on the board or is forbidden, two pieces share a square, or the
     /// starting squares hold pieces of both colours.
     pub fn reach(&self, starts: impl IntoIterator<Item = Square>) -> Result<Reach<'_>> {
-        let (field, starts) = self.field(starts)?;
-        Ok(Reach { grid: field.grid(&self.leaps), starts })
+        let starts: BitSet = self.cells(starts)?;
+        Ok(Reach { field: self.field(&starts)?, leaps: &self.leaps, starts })
     }
 }
 
@@ -55,7 +57,7 @@ impl<'a> Reach<'a> {
         turns: u64,
         budget: &Budget,
     ) -> Result<impl ExactSizeIterator<Item = Square> + use<'a>> {
-        Ok(self.squares(self.cells_after(turns, budget)?.iter().map(|cell| cell as Node).collect()))
+        Ok(self.squares(&self.cells_after(turns, budget)?))
     }
 
     /// The squares on which it can stand after at most so many turns, in order.
@@ -68,11 +70,10 @@ impl<'a> Reach<'a> {
         turns: u64,
         budget: &Budget,
     ) -> Result<impl ExactSizeIterator<Item = Square> + use<'a>> {
-        let reached: BitSet = {
-            let layers = self.layers(turns, budget)?;
-            BitSet::of(self.grid.nodes(), layers.reached().iter().map(|&cell| cell as usize))
-        };
-        Ok(self.squares(reached.iter().map(|cell| cell as Node).collect()))
+        let reached: BitSet = self.search(turns, budget, |layers| {
+            BitSet::of(self.field.board.area(), layers.reached().iter().map(|&cell| cell as usize))
+        })?;
+        Ok(self.squares(&reached))
     }
 
     /// The distance of each square that it can reach in at most so many turns.
@@ -81,10 +82,12 @@ impl<'a> Reach<'a> {
     ///
     /// If the budget runs out.
     pub fn distances(&self, turns: u64, budget: &Budget) -> Result<Distances<'a>> {
-        let _memory = budget.reserve(4 * self.grid.nodes())?;
-        let layers = self.layers(turns, budget)?;
-        let greatest: u32 = layers.depth() as u32;
-        Ok(Distances { board: self.grid.board, by_cell: layers.distances(), greatest })
+        let _memory = budget.reserve(4 * self.field.board.area())?;
+        self.search(turns, budget, |layers| Distances {
+            board: self.field.board,
+            by_cell: layers.distances(),
+            greatest: layers.depth() as u32,
+        })
     }
 
     /// For each square of [`Reach::after`], the number of walks that end there, or its remainder
@@ -99,24 +102,38 @@ impl<'a> Reach<'a> {
         modulus: Option<NonZeroU64>,
         budget: &Budget,
     ) -> Result<Vec<(Square, BigUint)>> {
-        let walks = Walks { graph: &self.grid, starts: self.roots(), modulus };
+        let walks = Walks { graph: &self.grid(), starts: self.roots(), modulus };
         let mut counts: Vec<(Node, BigUint)> = walks.count(turns, turns, budget)?;
         let ends: BitSet = self.cells_after(turns, budget)?;
         counts.retain(|(cell, _)| ends.contains(*cell as usize));
         counts.sort_unstable_by_key(|(cell, _)| *cell);
-        Ok(counts.into_iter().map(|(cell, count)| (self.grid.square(cell), count)).collect())
+        Ok(counts
+            .into_iter()
+            .map(|(cell, count)| (self.field.board.square(cell as usize), count))
+            .collect())
     }
 
     fn roots(&self) -> Vec<Node> {
         self.starts.iter().map(|cell| cell as Node).collect()
     }
 
-    fn layers<'b>(&'b self, turns: u64, budget: &'b Budget) -> Result<Layers<'b, Grid<'a>>> {
-        Layers::forward(&self.grid, self.roots(), budget)?.advance_to(turns)
+    fn grid(&self) -> Grid<'_> {
+        self.field.grid(self.leaps)
     }
 
-    fn squares(&self, cells: Vec<Node>) -> impl ExactSizeIterator<Item = Square> + use<'a> {
-        let board: &Board = self.grid.board;
+    /// Reads a breadth-first search so many turns deep.
+    fn search<T>(
+        &self,
+        turns: u64,
+        budget: &Budget,
+        read: impl FnOnce(&Layers<Grid>) -> T,
+    ) -> Result<T> {
+        Ok(read(&Layers::forward(&self.grid(), self.roots(), budget)?.advance_to(turns)?))
+    }
+
+    fn squares(&self, cells: &BitSet) -> impl ExactSizeIterator<Item = Square> + use<'a> {
+        let board: &Board = self.field.board;
+        let cells: Vec<Node> = cells.iter().map(|cell| cell as Node).collect();
         cells.into_iter().map(|cell| board.square(cell as usize))
     }
 
@@ -124,15 +141,17 @@ impl<'a> Reach<'a> {
         if turns == 0 {
             return Ok(self.starts.clone());
         }
-        let open: &BitSet = &self.grid.open;
+        let open: &BitSet = &self.field.open;
         let mut unseen: [BitSet; 2] = [open.clone(), open.clone()];
         let (mut frontier, mut next): (Vec<Node>, Vec<Node>) = (self.roots(), Vec::new());
         let mut pace = Pace::new(budget);
         for turn in 1..=turns {
             let unseen_now: &mut BitSet = &mut unseen[turn as usize % 2];
             for &cell in &frontier {
-                self.grid.leaps_from(cell, |end| {
-                    next.extend(unseen_now.take(end as usize).then_some(end))
+                self.leaps.around(cell, |end| {
+                    if unseen_now.take(end as usize) {
+                        next.push(end);
+                    }
                 });
             }
             if turn == 1 && turns > 1 {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::num::NonZeroU64;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 use smallvec::SmallVec;
@@ -63,7 +64,7 @@ impl fmt::Display for NoPath {
 /// A knight's trip from one square to another. [`Knight::trip`] makes one.
 #[derive(Clone, Debug)]
 pub struct Trip<'a> {
-    field: Field<'a>,
+    field: Arc<Field<'a>>,
     leaps: &'a Leaps,
     from: Square,
     to: Square,
@@ -79,7 +80,7 @@ impl Knight<'_> {
     /// If a square is not on the board, `from` is forbidden, or two pieces share a square.
     #[inline]
     pub fn trip(&self, from: Square, to: Square) -> Result<Trip<'_>> {
-        let (field, _) = self.field([from])?;
+        let field: Arc<Field> = self.field_from(from)?;
         field.board.require(to)?;
         Ok(Trip { field, leaps: &self.leaps, from, to, may_capture: false, unsafe_target: false })
     }
@@ -88,12 +89,14 @@ impl Knight<'_> {
 impl<'a> Trip<'a> {
     /// Lets the knight take an undefended hostile piece, whose attacks then end.
     #[must_use]
+    #[inline]
     pub fn capture(self, may_capture: bool) -> Trip<'a> {
         Trip { may_capture, ..self }
     }
 
     /// Lets the last move land on an attacked square.
     #[must_use]
+    #[inline]
     pub fn unsafe_target(self, unsafe_target: bool) -> Trip<'a> {
         Trip { unsafe_target, ..self }
     }
@@ -113,8 +116,10 @@ impl<'a> Trip<'a> {
         } else if self.may_capture {
             search(&self.capture_course(Horizon::ShortestPaths, budget)?, algorithm, budget)?
         } else if algorithm == Algorithm::Fastest && self.field.board.area() <= 64 {
-            let (course, mut path) = (self.plain_course(), Vec::with_capacity(8));
-            one_word::path(&course, |node| path.push(course.graph.square(node))).then_some(path)
+            let grid: Grid = self.field.grid(self.leaps);
+            self.may_end()
+                .then(|| one_word::path(grid, self.cell(self.from), self.cell(self.to)))
+                .flatten()
         } else {
             search(&self.plain_course(), algorithm, budget)?
         };
@@ -169,14 +174,18 @@ impl<'a> Trip<'a> {
         self.field.board.cell(square) as Node
     }
 
-    #[inline]
-    fn plain_course(&self) -> Course<Grid<'a>> {
+    /// Whether the last move may land on the target without a capture.
+    fn may_end(&self) -> bool {
+        let target: usize = self.field.board.cell(self.to);
+        self.field.open.contains(target)
+            || (self.unsafe_target && self.field.vacant(false).contains(target))
+    }
+
+    fn plain_course(&self) -> Course<Grid<'_>> {
         let graph: Grid = self.field.grid(self.leaps);
         let (start, target) = (self.cell(self.from), self.cell(self.to));
         let mut approaches: SmallVec<[Node; 8]> = SmallVec::new();
-        if graph.open.contains(target as usize)
-            || (self.unsafe_target && self.field.vacant(false).contains(target as usize))
-        {
+        if self.may_end() {
             graph.leaps_to(target, |node| {
                 if node == start || graph.open.contains(node as usize) {
                     approaches.push(node);
@@ -207,10 +216,12 @@ impl<'a> Trip<'a> {
         if self.field.board.is_forbidden(self.to) {
             return NoPath::TargetForbidden(self.to);
         }
-        if !self.field.vacant(self.may_capture).contains(target) {
+        if self.field.occupied.contains(target)
+            && !(self.may_capture && self.field.vacant(true).contains(target))
+        {
             return NoPath::TargetOccupied(self.to);
         }
-        if let Some(attacker) = self.field.attacker_of(target).filter(|_| !self.unsafe_target) {
+        if let Some(attacker) = self.field.attacker_of(self.to).filter(|_| !self.unsafe_target) {
             return NoPath::TargetAttacked(self.to, attacker);
         }
         let (safe, mut can_move) = (self.field.safe(self.may_capture), false);

@@ -53,6 +53,7 @@ pub(crate) fn parse_number<T: FromStr>(text: &str) -> Option<T> {
     digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok())?
 }
 
+#[inline]
 pub(super) fn parse_square(text: &str) -> Option<Square> {
     let (letters, digits) = text.as_bytes().split_at(text.bytes().position(|b| b < b'A')?);
     let file: u32 = letters.iter().try_fold(0u32, |file, letter| {
@@ -68,8 +69,9 @@ pub(super) fn parse_square(text: &str) -> Option<Square> {
 impl FromStr for Square {
     type Err = Error;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Square> {
-        parse_square(text.trim()).ok_or_else(|| {
+        parse_square(text).or_else(|| parse_square(text.trim())).ok_or_else(|| {
             Error::syntax(text.trim(), "expected a square: a file, then a rank from 1, such as e4")
         })
     }

@@ -38,55 +38,50 @@ pub(super) struct AStar<'a> {
     next_limit: u32,
 }
 
-/// Finds a shortest solution. Of those, it is one that keeps moving a knight while it can.
-/// `proved` follows the least number of moves that a solution could have.
-pub(super) fn solve(
-    game: &Game,
-    goals: &Goals,
-    effort: &mut Effort,
-    proved: &mut u32,
-    budget: &Budget,
-) -> Result<Search> {
-    let (key, assignment) = (game.key(&game.start), goals.assign(&game.start));
-    let mut search = AStar {
-        game,
-        goals,
-        seen: Seen::new(key.len(), budget)?,
-        state: game.start.clone(),
-        key,
-        line: Vec::new(),
-        untried: Vec::new(),
-        stubborn: Stubborn::new(game, goals),
-        limit: 0,
-        next_limit: goals.bound(&assignment, game.turn_after(0)),
-        assignments: vec![assignment],
-    };
-    while search.next_limit < u32::MAX {
-        search.limit = std::mem::replace(&mut search.next_limit, u32::MAX);
-        *proved = search.limit.max(*proved);
-        search.enter(None)?;
-        while !search.line.is_empty() {
-            if search.has_arrived() {
-                return Ok(Search::Found(search.legs()));
-            } else if !effort.spend(2)? {
-                return Ok(Search::Unfinished);
-            }
-            search.step()?;
-        }
+impl<'a> AStar<'a> {
+    pub(super) fn new(game: &'a Game, goals: &'a Goals, budget: &'a Budget) -> Result<AStar<'a>> {
+        let (key, assignment) = (game.key(&game.start), goals.assign(&game.start));
+        Ok(AStar {
+            game,
+            goals,
+            seen: Seen::new(key.len(), budget)?,
+            state: game.start.clone(),
+            key,
+            line: Vec::new(),
+            untried: Vec::new(),
+            stubborn: Stubborn::new(game, goals),
+            limit: 0,
+            next_limit: goals.bound(&assignment, game.turn_after(0)),
+            assignments: vec![assignment],
+        })
     }
-    Ok(Search::Exhausted)
-}
 
-impl AStar<'_> {
-    fn has_arrived(&self) -> bool {
-        self.goals.bound(&self.assignments[self.line.len() - 1], None) == 0
+    /// Goes on looking for a shortest solution that keeps moving a knight while it can. `proved`
+    /// follows the least number of moves that a solution could have.
+    pub(super) fn resume(&mut self, effort: &mut Effort, proved: &mut u32) -> Result<Search> {
+        loop {
+            match self.line.len().checked_sub(1) {
+                None if self.next_limit == u32::MAX => return Ok(Search::Exhausted),
+                None => {
+                    self.limit = std::mem::replace(&mut self.next_limit, u32::MAX);
+                    *proved = self.limit.max(*proved);
+                    self.enter(None)?;
+                }
+                Some(moves) if self.goals.bound(&self.assignments[moves], None) == 0 => {
+                    return Ok(Search::Found(self.legs()));
+                }
+                Some(_) if effort.spend(2)? => self.step()?,
+                Some(_) => return Ok(Search::Unfinished),
+            }
+        }
     }
 
     /// The moves of the present line.
-    fn legs(mut self) -> Vec<Leg> {
-        let undos = self.line.iter().rev().filter_map(|frame| frame.undo);
+    fn legs(&self) -> Vec<Leg> {
+        let (undos, mut state) =
+            (self.line.iter().rev().filter_map(|frame| frame.undo), self.state.clone());
         let mut legs: Vec<Leg> =
-            undos.map(|undo| (undo.spot, self.game.apply(&mut self.state, undo).spot)).collect();
+            undos.map(|undo| (undo.spot, self.game.apply(&mut state, undo).spot)).collect();
         legs.reverse();
         legs
     }

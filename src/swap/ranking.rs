@@ -179,7 +179,7 @@ impl Cursor<'_> {
 
     /// What the deal's rank gains if `knight` goes from just before to just after the knight
     /// dealt to `passed`, when the two hold the places `lower` and `lower + 1`.
-    #[inline]
+    #[inline(always)]
     fn passing(&self, knight: u8, passed: usize, lower: usize) -> i64 {
         let Ranking { game, binomials, factorials, .. } = self.ranking;
         let other: u8 = self.dealt[passed];

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::assignment::Goals;
-use super::astar;
+use super::astar::AStar;
 use super::backward::Table;
 use super::game::{Game, Hop, Leg, State};
 use super::puzzle::{Army, Puzzle};
@@ -138,7 +138,7 @@ impl Puzzle {
         let is_small: bool =
             boards.as_ref().is_ok_and(|&boards| boards <= MAX_BOARDS_FOR_FEWEST_RUNS);
         let wants_runs: bool = game.rules.fewest_plays || (is_small && !game.rules.alternate);
-        let mut solver = Solver { game, goals: &goals, wants_runs, proved: 0, budget };
+        let mut solver = Solver { game, goals: &goals, wants_runs, astar: None, proved: 0, budget };
         let fits = |boards: &usize| Table::bytes(*boards) as u64 <= budget.spare_memory();
         let search: Result<Search> = match (algorithm, boards.clone().ok().filter(fits)) {
             (Algorithm::Backward, _) => {
@@ -162,6 +162,7 @@ struct Solver<'a> {
     game: &'a Game,
     goals: &'a Goals<'a>,
     wants_runs: bool,
+    astar: Option<AStar<'a>>,
     /// No solution is shorter than this.
     proved: u32,
     budget: &'a Budget,
@@ -186,15 +187,18 @@ impl<'a> Solver<'a> {
         loop {
             match self.forward(allowed) {
                 Ok(Search::Unfinished) => {}
-                Err(Error::GaveUp { limit: Limit::Memory(_), .. }) => allowed = u64::MAX,
+                Err(Error::GaveUp { limit: Limit::Memory(_), .. }) => {
+                    (self.astar, allowed) = (None, u64::MAX)
+                }
                 finished => return finished,
             }
             let table: &mut Table = match &mut table {
                 Some(table) => table,
                 unbuilt => unbuilt.insert(self.table(boards)?),
             };
+            // The table's work is counted from its start, and A*'s from the start of its turn.
             match self.backward(table, allowed)? {
-                Search::Unfinished => allowed = allowed.saturating_mul(3),
+                Search::Unfinished => allowed = allowed.saturating_mul(2),
                 finished => return Ok(finished),
             }
         }
@@ -223,7 +227,11 @@ impl<'a> Solver<'a> {
                 }
             }
         }
-        match astar::solve(self.game, self.goals, &mut effort, &mut self.proved, self.budget)? {
+        let astar: &mut AStar = match &mut self.astar {
+            Some(astar) => astar,
+            unbuilt => unbuilt.insert(AStar::new(self.game, self.goals, self.budget)?),
+        };
+        match astar.resume(&mut effort, &mut self.proved)? {
             Search::Found(legs) if self.wants_runs => runs.best(legs.len() as u32, &mut effort),
             other => Ok(other),
         }

@@ -168,14 +168,15 @@ impl Note {
     /// The note in its brackets, with the time so far as `spell` writes it.
     #[inline]
     pub(crate) fn text(&self, spell: fn(Duration) -> String) -> Option<String> {
+        if let Note { boards: None, reachable: None, most: None, started: None } = self {
+            return None;
+        }
         let parts = [
             self.boards.as_ref().map(|boards| format!("{boards} boards")),
             self.reachable.map(|reachable| format!("{reachable} reachable")),
             self.most.map(|(most, kind)| format!("{most} {}s", kind.name())),
             self.started.map(|started| spell(started.elapsed())),
         ];
-        let is_empty: bool = parts.iter().all(Option::is_none);
-        (!is_empty)
-            .then(|| format!("({})", parts.into_iter().flatten().collect::<Vec<_>>().join(", ")))
+        Some(format!("({})", parts.into_iter().flatten().collect::<Vec<_>>().join(", ")))
     }
 }

@@ -1,5 +1,6 @@
 //! A query a line from standard input, and an answer a line.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Write};
 
 use anyhow::{Context, Result, anyhow};
@@ -20,8 +21,8 @@ pub(crate) fn run(
     let (mut status, mut number): (Status, u64) = (Status::Answered, 0);
     let mut serve = |line: &[u8], session: &mut Session| -> Result<()> {
         number += 1;
-        let text = String::from_utf8_lossy(line);
-        let query: &str = text[..text.find('#').unwrap_or(text.len())].trim();
+        let text: Cow<str> = uncommented(line);
+        let query: &str = text.trim_ascii();
         let served: Result<()> = match query {
             _ if line.len() > MAX_LINE_BYTES => Err(anyhow!("it is past the limit of 1 MiB")),
             "" => Ok(()),
@@ -61,6 +62,15 @@ pub(crate) fn run(
         }
         let taken: usize = chunk.len();
         source.consume(taken);
+    }
+}
+
+/// A line up to any `#`, with every kind of space as a plain one.
+fn uncommented(line: &[u8]) -> Cow<'_, str> {
+    let line: &[u8] = line.split(|&byte| byte == b'#').next().unwrap_or_default();
+    match std::str::from_utf8(line) {
+        Ok(text) if text.is_ascii() => text.into(),
+        _ => String::from_utf8_lossy(line).replace(char::is_whitespace, " ").into(),
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::num::NonZeroU64;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use chesspuz::knight::{self, Knight, Pairs, Point, ShortestPaths, Trip};
 use chesspuz::notation::parse_pieces;
-use chesspuz::{BigUint, Outcome, Placed, Position, Square};
+use chesspuz::{BigUint, Board, Outcome, Placed, Position, Square};
 use clap::{ArgGroup, Args, ValueEnum};
+use rustc_hash::FxHashMap;
 
 use crate::answer::{Answer, Body, Number, Reason, Scene, Shape, Starts};
 use crate::flags::{BoardFlags, KnightFlags, RunFlags, refuse_with, turns};
@@ -106,22 +107,7 @@ impl Flags {
             (Some(from), Some(to)) => {
                 self.answer_trip(&knight, from.parse()?, to.parse()?, session)
             }
-            _ if self.batch => {
-                // A fault of the flags is not a fault of each line.
-                knight.reach([])?;
-                batch::run(session, |query, session| {
-                    let (from, to, pieces) = split_query(query, &[',', ';', '"'])?;
-                    let mut pieces: Vec<Placed> = parse_pieces(pieces)?;
-                    pieces.extend(&hostile);
-                    self.answer_trip(
-                        &knight.clone().avoid(&pieces),
-                        from.parse()?,
-                        to.parse()?,
-                        session,
-                    )
-                    .map(drop)
-                })
-            }
+            _ if self.batch => self.answer_batch(&knight, &hostile, position.board(), session),
             _ => self.answer_pairs(&knight, session),
         })
     }
@@ -147,6 +133,32 @@ impl Flags {
         } else {
             session.conclude(answer)
         }
+    }
+
+    fn answer_batch(
+        &self,
+        knight: &Knight,
+        hostile: &[Placed],
+        board: &Board,
+        session: &mut Session,
+    ) -> Result<Status> {
+        // A fault of the flags is not a fault of each line.
+        knight.reach([])?;
+        // Queries tend to repeat their pieces, so each set's attacks are worked out once.
+        let mut knights: FxHashMap<String, Knight> = FxHashMap::default();
+        let most_kept: usize = (1 << 20) / (board.columns() * board.rows()) as usize;
+        batch::run(session, |query, session| {
+            let (from, to, pieces) = split_query(query, b',')?;
+            let (from, to): (Square, Square) = (from.parse()?, to.parse()?);
+            if let Some(knight) = knights.get(pieces) {
+                return self.answer_trip(knight, from, to, session).map(drop);
+            } else if knights.len() > most_kept.min(4096) {
+                knights.clear();
+            }
+            let knight: Knight = knight.clone().avoid(&[hostile, &parse_pieces(pieces)?].concat());
+            self.answer_trip(knights.entry(pieces.to_owned()).or_insert(knight), from, to, session)
+                .map(drop)
+        })
     }
 
     fn answer_trip(
@@ -232,7 +244,7 @@ impl Flags {
         self.run.start(printer, |session| match (&self.from, &self.to) {
             (Some(from), Some(to)) => answer(from, to, session),
             _ => batch::run(session, |query, session| {
-                match split_query(&query.replace(", ", ","), &[';', '"'])? {
+                match split_query(&query.replace(", ", ","), b' ')? {
                     (from, to, "") => answer(from, to, session).map(drop),
                     (.., rest) => bail!(
                         "cannot read {rest:?}: the infinite board has no pieces; expected FROM TO"
@@ -243,18 +255,16 @@ impl Flags {
     }
 }
 
-/// The first two words of a query, and the rest. Spaces part words, and so do `separators`.
-#[inline]
-fn split_query<'a>(query: &'a str, separators: &[char]) -> Result<(&'a str, &'a str, &'a str)> {
-    let is_gap =
-        |c: char| !c.is_ascii_alphanumeric() && (c.is_whitespace() || separators.contains(&c));
-    let first_word = |text: &'a str| {
-        let text: &str = text.trim_start_matches(is_gap);
-        text.split_once(is_gap).unwrap_or((text, ""))
+/// The first two words of a query, and the rest. Spaces part words, and so does `separator`.
+fn split_query(query: &str, separator: u8) -> Result<(&str, &str, &str)> {
+    let is_gap = |byte: u8| matches!(byte, b' ' | b'\t' | b';' | b'"') || byte == separator;
+    let skip = |from: usize, gaps: bool| {
+        from + query.as_bytes()[from..].iter().take_while(|&&byte| is_gap(byte) == gaps).count()
     };
-    let (from, rest) = first_word(query);
-    match first_word(rest) {
-        ("", _) => bail!("cannot read {query:?}: expected FROM TO, and then any hostile pieces"),
-        (to, rest) => Ok((from, to, rest.trim_start_matches(is_gap))),
-    }
+    let from: usize = skip(0, true);
+    let from_end: usize = skip(from, false);
+    let to: usize = skip(from_end, true);
+    let to_end: usize = skip(to, false);
+    ensure!(to < to_end, "cannot read {query:?}: expected FROM TO, and then any hostile pieces");
+    Ok((&query[from..from_end], &query[to..to_end], &query[skip(to_end, true)..]))
 }

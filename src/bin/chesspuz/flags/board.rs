@@ -72,9 +72,8 @@ impl BoardFlags {
     pub(crate) fn positions(&self) -> Result<Vec<Position>> {
         let mut positions: Vec<Position> = match (&self.position, &self.file) {
             (Some(text), _) => parse_positions(text).context("--position")?,
-            (_, Some(path)) => {
-                parse_positions(&input::read_text(path)?).with_context(|| format!("{path:?}"))?
-            }
+            (_, Some(path)) => parse_positions(&input::read_text(path)?)
+                .with_context(|| format!("--file {}", path.display()))?,
             _ => vec![self.empty_board()?.into()],
         };
         positions[0] = self.shaped(std::mem::take(&mut positions[0]))?;

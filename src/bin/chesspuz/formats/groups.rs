@@ -59,6 +59,15 @@ impl<W: Write> Writer<'_, W> {
         self.group(items, |out, item| write!(out, "{item}"))
     }
 
+    /// Like `list`, but the names on a chessboard skip the formatting machinery, which batches feel.
+    #[inline]
+    fn squares(&mut self, squares: impl IntoIterator<Item = Square>) -> Result<()> {
+        self.group(squares, |out, square| match (square.file(), square.rank()) {
+            (file @ ..26, rank @ ..9) => out.write_all(&[b'a' + file as u8, b'1' + rank as u8]),
+            _ => write!(out, "{square}"),
+        })
+    }
+
     fn table(
         &mut self,
         items: impl IntoIterator<Item = (impl Display, impl Display)>,
@@ -86,15 +95,15 @@ pub(super) fn write(
         Body::Shades { squares, as_bool, .. } => {
             squares.iter().try_for_each(|s| writer.list([shade_word(s, as_bool)]))
         }
-        Body::Path(_, path) => writer.list(path),
+        Body::Path(_, path) => writer.squares(path),
         Body::Paths(_, paths) => {
-            paths.iter().flat_map(|paths| paths.iter()).try_for_each(|path| writer.list(path))
+            paths.iter().flat_map(|paths| paths.iter()).try_for_each(|path| writer.squares(path))
         }
         Body::Journey(from, to) => writer.list(from.path(to)),
         Body::Pairs(_, pairs) => {
             pairs.iter().flat_map(|pairs| pairs.iter()).try_for_each(|pair| writer.list(pair))
         }
-        Body::Reached(_, squares) => writer.list(squares),
+        Body::Reached(_, squares) => writer.squares(squares),
         Body::Walks(_, walks) => writer.table(walks.iter().map(|(square, count)| (square, count))),
         Body::Distances(_, distances) => writer.table(distances.iter()),
         Body::Swap(_, solution) => {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use chesspuz::Budget;
 
 use super::groups::{self, Punctuation};
-use crate::answer::{Answer, Body};
+use crate::answer::{Answer, Body, Number};
 use crate::session::Out;
 
 /// How a one-line answer is spelt.
@@ -46,8 +46,11 @@ pub(super) fn line(
     if matches!(answer.body, Body::Shades { .. } | Body::Clashes(_, [])) {
         return lines(answer, budget, out);
     }
-    let n = answer.number(budget)?;
-    write!(out, "[{n}]")?;
+    match answer.number(budget)? {
+        // Spares a batch the formatting machinery.
+        Number::Small(digit @ ..10) => out.write_all(&[b'[', b'0' + *digit as u8, b']'])?,
+        n => write!(out, "[{n}]")?,
+    }
     groups::write(answer.body, &style.marks, budget, out)?;
     if let Some(note) = answer.note.text(style.time) {
         write!(out, " {note}")?;
