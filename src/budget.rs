@@ -89,6 +89,7 @@ impl Budget {
     /// # Errors
     ///
     /// [`Error::GaveUp`] once the timeout has passed.
+    #[inline]
     pub fn check(&self) -> Result<()> {
         match self.clock {
             Some((start, limit)) if start.elapsed() >= limit => {

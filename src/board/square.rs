@@ -34,16 +34,19 @@ pub enum Shade {
 
 impl Square {
     /// The square on this file and rank, both counted from 0.
+    #[inline]
     pub const fn new(file: u32, rank: u32) -> Square {
         Square { file, rank }
     }
 
     /// The file, from 0 for `a`.
+    #[inline]
     pub const fn file(self) -> u32 {
         self.file
     }
 
     /// The rank, from 0 for rank 1.
+    #[inline]
     pub const fn rank(self) -> u32 {
         self.rank
     }

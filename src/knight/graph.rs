@@ -55,15 +55,15 @@ pub(super) struct Leaps {
     /// 2^64 / rows, rounded up: it gives a cell's rank without a division (Lemire's method).
     reciprocal: u64,
     /// On a board of one word: for each byte of a set and each of its values, the cells one leap on.
-    by_byte: Arc<[[u64; 256]]>,
+    by_byte: Arc<[[u64; 256]; 8]>,
 }
 
 impl Leaps {
     pub(super) fn new(leap: Leap, board: &Board) -> Leaps {
         let rows: u32 = board.rows();
         let steps = leap.steps(board);
-        let mut by_byte: Vec<[u64; 256]> = vec![[0; 256]; if board.area() <= 64 { 8 } else { 0 }];
-        for cell in 0..board.area().min(8 * by_byte.len()) {
+        let mut by_byte: [[u64; 256]; 8] = [[0; 256]; 8];
+        for cell in 0..if board.area() <= 64 { board.area() } else { 0 } {
             let ends = steps.iter().map(|&step| board.square(cell).step(step));
             let ends: u64 =
                 ends.filter(|&end| board.contains(end)).map(|end| 1 << board.cell(end)).sum();
@@ -93,7 +93,13 @@ impl Leaps {
         }
     }
 
-    /// The squares one leap from any of `cells`, on a board of one word.
+    /// The cells one leap from this one, on a board of one word.
+    #[inline]
+    pub(super) fn neighbours(&self, cell: Node) -> u64 {
+        self.by_byte[cell as usize / 8 % 8][1 << (cell % 8)]
+    }
+
+    /// The cells one leap from any of `cells`, on a board of one word.
     #[inline]
     pub(super) fn spread(&self, cells: u64) -> u64 {
         let bytes = self.by_byte.iter().zip(cells.to_le_bytes());

@@ -6,13 +6,13 @@ use crate::board::Square;
 
 /// The first shortest path in the order of squares, without its last square, the target.
 pub(super) fn path(grid: Grid, start: Node, target: Node) -> Option<Vec<Square>> {
-    let mut here: u64 = 1 << start;
+    let origin: u64 = 1 << start;
     let (mut frontier, mut unseen): (u64, u64) =
-        (1 << target, (grid.open.words()[0] | here) & !(1 << target));
+        (1 << target, (grid.open.words()[0] | origin) & !(1 << target));
     // Neighbours differ by at most 1 in distance, so its remainder tells nearer from farther.
     let mut by_distance: [u64; 4] = [0; 4];
     let mut distance: usize = 0;
-    while frontier & here == 0 {
+    while frontier & origin == 0 {
         if frontier == 0 {
             return None;
         }
@@ -22,11 +22,10 @@ pub(super) fn path(grid: Grid, start: Node, target: Node) -> Option<Vec<Square>>
         unseen &= !frontier;
     }
     let mut path: Vec<Square> = Vec::with_capacity(distance + 1);
-    path.push(grid.square(start));
-    for nearer in (1..distance).rev() {
-        let next: Node = (grid.leaps.spread(here) & by_distance[nearer % 4]).trailing_zeros();
-        path.push(grid.square(next));
-        here = 1 << next;
-    }
+    let mut here: Node = start;
+    path.extend((0..distance).rev().map(|nearer| {
+        let next: u64 = grid.leaps.neighbours(here) & by_distance[nearer % 4];
+        grid.square(std::mem::replace(&mut here, next.trailing_zeros()))
+    }));
     Some(path)
 }

@@ -175,6 +175,7 @@ impl<'a> Trip<'a> {
     }
 
     /// Whether the last move may land on the target without a capture.
+    #[inline]
     fn may_end(&self) -> bool {
         let target: usize = self.field.board.cell(self.to);
         self.field.open.contains(target)

@@ -55,6 +55,9 @@ pub(crate) fn parse_number<T: FromStr>(text: &str) -> Option<T> {
 
 #[inline]
 pub(super) fn parse_square(text: &str) -> Option<Square> {
+    if let &[file @ b'a'..=b'z', rank @ b'1'..=b'9'] = text.as_bytes() {
+        return Some(Square::new((file - b'a').into(), (rank - b'1').into()));
+    }
     let (letters, digits) = text.as_bytes().split_at(text.bytes().position(|b| b < b'A')?);
     let file: u32 = letters.iter().try_fold(0u32, |file, letter| {
         let value: u8 = letter.is_ascii_alphabetic().then(|| (letter | 0x20) - b'a' + 1)?;

@@ -145,6 +145,21 @@ fn a_batch_answers_each_line_and_goes_on_past_a_bad_one() {
 }
 
 #[test]
+fn a_long_batch_keeps_its_order_and_line_numbers_on_any_threads() {
+    let round: &str = "g1 c7 Bg7\r\n\r\ng1 c3 Bg7\r\nb1 c3 # near\r\n";
+    let queries: String = format!("{}z9 a1\r\n", round.repeat(999)).repeat(9);
+    let answers: &str = "[4] g1, e2, f4, d5, c7;\n[-1]\n[1] b1, c3;\n";
+    for threads in [1, 2, 7] {
+        let mut batch = chesspuz(&format!("knight-path --batch --threads {threads}"));
+        let ended = batch.write_stdin(queries.clone()).output().unwrap();
+        assert!(ended.stdout == format!("{}[error]\n", answers.repeat(999)).repeat(9).as_bytes());
+        let faults: String = String::from_utf8(ended.stderr).unwrap();
+        let lines = faults.lines().map(|fault| fault.split(':').nth(1).unwrap());
+        assert!(lines.eq((1..=9).map(|nth| format!(" line {}", 3997 * nth))), "{faults}");
+    }
+}
+
+#[test]
 fn a_batch_answers_before_it_waits() {
     let mut child: Child = spawn("check-color --batch", Stdio::piped());
     let (mut queries, mut answers) =

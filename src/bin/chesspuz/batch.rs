@@ -1,80 +1,111 @@
 //! A query a line from standard input, and an answer a line.
 
-use std::borrow::Cow;
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufReader, Write};
 
 use anyhow::{Context, Result, anyhow};
 
+use crate::blocks::{Blocks, MAX_LINE_BYTES};
 use crate::session::Session;
 use crate::{Status, complain, input};
 
-const MAX_LINE_BYTES: usize = 1 << 20;
+const BLOCK_BYTES: usize = 256 << 10;
+/// Fewer queries than fill this are not worth a thread.
+const LEAST_SHARE_BYTES: usize = 8 << 10;
 
-/// Hands each query to `answer`. Answers are flushed before every wait for more input, so that a
-/// coprocess never hangs, and a file costs only a write for each buffer.
+/// Hands each query to `answer`, or to a copy of it on one of so many threads, whose answers wait
+/// in memory. All are flushed before every wait for more input, so that a coprocess never hangs.
 pub(crate) fn run(
     session: &mut Session,
-    mut answer: impl FnMut(&str, &mut Session) -> Result<()>,
+    threads: usize,
+    mut answer: impl FnMut(&str, &mut Session) -> Result<()> + Clone + Send,
 ) -> Result<Status> {
     session.hide_progress();
-    let mut source = BufReader::with_capacity(64 << 10, input::decoded(io::stdin().lock()));
-    let (mut status, mut number): (Status, u64) = (Status::Answered, 0);
-    let mut serve = |line: &[u8], session: &mut Session| -> Result<()> {
-        number += 1;
-        let text: Cow<str> = uncommented(line);
-        let query: &str = text.trim_ascii();
-        let served: Result<()> = match query {
+    let source = BufReader::with_capacity(BLOCK_BYTES, input::decoded(io::stdin().lock()));
+    let mut blocks = Blocks::new(source);
+    let mut helpers: Vec<_> =
+        vec![answer.clone(); threads.min(BLOCK_BYTES / LEAST_SHARE_BYTES) - 1];
+    let (mut status, mut lines_before): (Status, u64) = (Status::Answered, 0);
+    while let Some(block) = blocks.next_block().context("cannot read standard input")? {
+        let mut shares = shares(&block, helpers.len() + 1);
+        let (own, printer, budget) =
+            (shares.next().unwrap_or_default(), session.printer, session.budget);
+        std::thread::scope(|scope| -> Result<()> {
+            let mut conclude = |served: Served| {
+                for (line, fault) in served.faults {
+                    status = Status::BadInput;
+                    complain(format_args!("line {}: {fault:#}", lines_before + line));
+                }
+                lines_before += served.lines;
+                served.end
+            };
+            let running: Vec<_> = helpers
+                .iter_mut()
+                .zip(shares)
+                .map(|(helper, share)| {
+                    scope.spawn(move || {
+                        Session::in_memory(printer, budget, |session| serve(share, helper, session))
+                    })
+                })
+                .collect();
+            conclude(serve(own, &mut answer, session))?;
+            for thread in running {
+                let (served, answers) =
+                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                session.out.write_all(&answers)?;
+                conclude(served)?;
+            }
+            Ok(session.out.flush()?)
+        })?;
+    }
+    Ok(status)
+}
+
+/// A block in at most so many parts of about equal length, cut between lines.
+fn shares(mut block: &str, parts: usize) -> impl Iterator<Item = &str> {
+    let least: usize = block.len().div_ceil(parts).max(LEAST_SHARE_BYTES);
+    std::iter::from_fn(move || {
+        let line_end = block.as_bytes().get(least..).and_then(|rest| memchr::memchr(b'\n', rest));
+        let (share, rest) = block.split_at(line_end.map_or(block.len(), |end| least + end + 1));
+        block = rest;
+        (!share.is_empty()).then_some(share)
+    })
+}
+
+/// What became of some lines.
+struct Served {
+    lines: u64,
+    /// The bad lines, counted from 1.
+    faults: Vec<(u64, anyhow::Error)>,
+    /// A failed write, or the end of the budget, ends the whole batch.
+    end: Result<()>,
+}
+
+fn serve(
+    lines: &str,
+    answer: &mut impl FnMut(&str, &mut Session) -> Result<()>,
+    session: &mut Session,
+) -> Served {
+    let (mut start, mut number, mut faults) = (0, 0, Vec::new());
+    let end: Result<()> = memchr::memchr_iter(b'\n', lines.as_bytes()).try_for_each(|end| {
+        let line: &str = &lines[start..end];
+        (start, number) = (end + 1, number + 1);
+        session.budget.check()?;
+        let answered: Result<()> = match line.trim_ascii() {
             _ if line.len() > MAX_LINE_BYTES => Err(anyhow!("it is past the limit of 1 MiB")),
             "" => Ok(()),
-            _ => session.budget.check().map_err(Into::into).and_then(|()| answer(query, session)),
+            query => answer(query, session),
         };
-        match served {
+        match answered {
             Err(error) if is_fault_of_line(&error) => {
-                status = Status::BadInput;
-                complain(format_args!("line {number}: {error:#}"));
+                faults.push((number, error));
                 Ok(session.out.write_all(b"[error]\n")?)
             }
             other => other,
         }
-    };
-
-    let (mut partial, mut after_return): (Vec<u8>, bool) = (Vec::new(), false);
-    loop {
-        session.out.flush()?;
-        let chunk: &[u8] = source.fill_buf().context("cannot read standard input")?;
-        if chunk.is_empty() {
-            serve(&partial, session)?;
-            return Ok(status);
-        }
-        for piece in chunk.split_inclusive(|&byte| byte == b'\n' || byte == b'\r') {
-            let is_second_half: bool = after_return && piece == b"\n";
-            after_return = piece.ends_with(b"\r");
-            let is_whole: bool = after_return || piece.ends_with(b"\n");
-            if is_whole && partial.is_empty() && !is_second_half {
-                serve(piece, session)?;
-            } else if !is_second_half {
-                partial
-                    .extend(piece.iter().take((MAX_LINE_BYTES + 1).saturating_sub(partial.len())));
-                if is_whole {
-                    serve(&std::mem::take(&mut partial), session)?;
-                }
-            }
-        }
-        let taken: usize = chunk.len();
-        source.consume(taken);
-    }
+    });
+    Served { lines: number, faults, end }
 }
 
-/// A line up to any `#`, with every kind of space as a plain one.
-fn uncommented(line: &[u8]) -> Cow<'_, str> {
-    let line: &[u8] = line.split(|&byte| byte == b'#').next().unwrap_or_default();
-    match std::str::from_utf8(line) {
-        Ok(text) if text.is_ascii() => text.into(),
-        _ => String::from_utf8_lossy(line).replace(char::is_whitespace, " ").into(),
-    }
-}
-
-/// A failed write, or the end of the budget, ends the whole batch.
 fn is_fault_of_line(error: &anyhow::Error) -> bool {
     !error.is::<io::Error>()
         && !matches!(error.downcast_ref(), Some(chesspuz::Error::GaveUp { .. }))

@@ -2,6 +2,7 @@
 
 mod answer;
 mod batch;
+mod blocks;
 mod commands;
 mod flags;
 mod formats;

@@ -1,6 +1,6 @@
 //! One run of a solver: its budget, its progress bar, and the printing of its answers.
 
-use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anyhow::Result;
 use chesspuz::Budget;
@@ -10,9 +10,11 @@ use crate::formats::Printer;
 use crate::progress::Watcher;
 use crate::{Status, complain};
 
-/// Standard output. On a terminal, the first write takes the progress bar out of its way.
+const BUFFER_BYTES: usize = 32 << 10;
+
+/// Where answers go. On a terminal, the first write takes the progress bar out of its way.
 pub(crate) struct Screen<'a> {
-    stdout: StdoutLock<'static>,
+    sink: Box<dyn Write + 'a>,
     is_terminal: bool,
     watcher: Option<Watcher<'a>>,
 }
@@ -20,11 +22,11 @@ pub(crate) struct Screen<'a> {
 impl Write for Screen<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.watcher.take_if(|_| self.is_terminal);
-        self.stdout.write(bytes)
+        self.sink.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.stdout.flush()
+        self.sink.flush()
     }
 }
 
@@ -33,7 +35,7 @@ pub(crate) type Out<'a> = BufWriter<Screen<'a>>;
 pub(crate) struct Session<'a> {
     pub(crate) budget: &'a Budget,
     pub(crate) out: Out<'a>,
-    printer: Printer,
+    pub(crate) printer: Printer,
 }
 
 impl Session<'_> {
@@ -43,11 +45,10 @@ impl Session<'_> {
         budget: &Budget,
         work: impl FnOnce(&mut Session) -> Result<Status>,
     ) -> Result<Status> {
-        const BUFFER_BYTES: usize = 32 << 10;
         std::thread::scope(|scope| {
             let watcher = io::stderr().is_terminal().then(|| Watcher::start(scope, budget));
             let screen = Screen {
-                stdout: io::stdout().lock(),
+                sink: Box::new(io::stdout().lock()),
                 is_terminal: io::stdout().is_terminal(),
                 watcher,
             };
@@ -57,6 +58,20 @@ impl Session<'_> {
             session.out.flush()?;
             Ok(status)
         })
+    }
+
+    /// Runs `work`, and returns what it printed too.
+    pub(crate) fn in_memory<T>(
+        printer: Printer,
+        budget: &Budget,
+        work: impl FnOnce(&mut Session) -> T,
+    ) -> (T, Vec<u8>) {
+        let mut printed: Vec<u8> = Vec::new();
+        let screen = Screen { sink: Box::new(&mut printed), is_terminal: false, watcher: None };
+        let out: Out = BufWriter::with_capacity(BUFFER_BYTES, screen);
+        // Dropping the session flushes it.
+        let outcome: T = work(&mut Session { budget, out, printer });
+        (outcome, printed)
     }
 
     pub(crate) fn hide_progress(&mut self) {

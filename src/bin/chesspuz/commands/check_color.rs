@@ -56,7 +56,7 @@ impl Flags {
             session.print(Answer::new(Number::Small(count), body))
         };
         self.run.start(printer, |session| match self.batch {
-            true => batch::run(session, answer),
+            true => batch::run(session, 1, answer),
             false => answer(&self.square.join(" "), session).map(|()| Status::Answered),
         })
     }

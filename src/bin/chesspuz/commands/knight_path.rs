@@ -146,8 +146,11 @@ impl Flags {
         knight.reach([])?;
         // Queries tend to repeat their pieces, so each set's attacks are worked out once.
         let mut knights: FxHashMap<String, Knight> = FxHashMap::default();
-        let most_kept: usize = (1 << 20) / (board.columns() * board.rows()) as usize;
-        batch::run(session, |query, session| {
+        let area: usize = (board.columns() * board.rows()) as usize;
+        let most_kept: usize = (1 << 20) / area;
+        // Other threads' answers wait in memory, so they must be short and need no large tables.
+        let is_light: bool = area <= 1024 && !self.all && !self.capture && self.walks.is_none();
+        batch::run(session, if is_light { self.run.threads() } else { 1 }, move |query, session| {
             let (from, to, pieces) = split_query(query, b',')?;
             let (from, to): (Square, Square) = (from.parse()?, to.parse()?);
             if let Some(knight) = knights.get(pieces) {
@@ -243,7 +246,7 @@ impl Flags {
         };
         self.run.start(printer, |session| match (&self.from, &self.to) {
             (Some(from), Some(to)) => answer(from, to, session),
-            _ => batch::run(session, |query, session| {
+            _ => batch::run(session, 1, |query, session| {
                 match split_query(&query.replace(", ", ","), b' ')? {
                     (from, to, "") => answer(from, to, session).map(drop),
                     (.., rest) => bail!(
@@ -256,10 +259,14 @@ impl Flags {
 }
 
 /// The first two words of a query, and the rest. Spaces part words, and so does `separator`.
+#[inline(always)]
 fn split_query(query: &str, separator: u8) -> Result<(&str, &str, &str)> {
     let is_gap = |byte: u8| matches!(byte, b' ' | b'\t' | b';' | b'"') || byte == separator;
-    let skip = |from: usize, gaps: bool| {
-        from + query.as_bytes()[from..].iter().take_while(|&&byte| is_gap(byte) == gaps).count()
+    let skip = |mut at: usize, gaps: bool| {
+        while query.as_bytes().get(at).is_some_and(|&byte| is_gap(byte) == gaps) {
+            at += 1;
+        }
+        at
     };
     let from: usize = skip(0, true);
     let from_end: usize = skip(from, false);

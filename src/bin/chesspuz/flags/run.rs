@@ -43,6 +43,12 @@ impl RunFlags {
         Printer { format: self.format.unwrap_or(Format::Text), color: self.color }
     }
 
+    pub(crate) fn threads(&self) -> usize {
+        self.threads
+            .or_else(|| std::thread::available_parallelism().ok())
+            .map_or(1, NonZeroUsize::get)
+    }
+
     /// Starts the clock, and runs `work`.
     pub(crate) fn start(
         &self,

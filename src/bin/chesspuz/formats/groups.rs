@@ -31,6 +31,16 @@ struct Writer<'a, W> {
 }
 
 impl<W: Write> Writer<'_, W> {
+    /// Writes punctuation. A copy of known length is one move, where any other is a call.
+    #[inline(always)]
+    fn mark(&mut self, mark: &str) -> std::io::Result<()> {
+        match *mark.as_bytes() {
+            [only] => self.out.write_all(&[only]),
+            [first, second] => self.out.write_all(&[first, second]),
+            _ => self.out.write_all(mark.as_bytes()),
+        }
+    }
+
     /// Writes a group, unless it has no items.
     #[inline]
     fn group<T>(
@@ -40,8 +50,7 @@ impl<W: Write> Writer<'_, W> {
     ) -> Result<()> {
         let mut is_open: bool = false;
         for item in items {
-            self.out
-                .write_all(if is_open { self.marks.comma } else { self.marks.open }.as_bytes())?;
+            self.mark(if is_open { self.marks.comma } else { self.marks.open })?;
             write(self.out, item)?;
             (is_open, self.items) = (true, self.items + 1);
             if self.items.is_multiple_of(4096) {
@@ -49,7 +58,7 @@ impl<W: Write> Writer<'_, W> {
             }
         }
         if is_open {
-            self.out.write_all(self.marks.close.as_bytes())?;
+            self.mark(self.marks.close)?;
         }
         Ok(())
     }
