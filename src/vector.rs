@@ -17,8 +17,8 @@ enum Isa {
     Avx512,
 }
 
-/// Four columns of equal length, whose rows belong together.
-pub(crate) type Columns<'a> = [&'a mut [u32]; 4];
+/// Columns of equal length, whose rows belong together.
+pub(crate) type Columns<'a, const N: usize = 4> = [&'a mut [u32]; N];
 
 impl Vectors {
     /// Every instruction set that the processor has, the widest last.
@@ -58,7 +58,7 @@ impl Vectors {
 
     /// Moves the rows whose last column is not zero to the front, in order, and counts them.
     #[inline]
-    pub(crate) fn compact(self, mut columns: Columns) -> usize {
+    pub(crate) fn compact<const N: usize>(self, mut columns: Columns<N>) -> usize {
         let (read, mut kept): (usize, usize) = match self.0 {
             Isa::Portable => (0, 0),
             // SAFETY: this value exists only if `has_avx2` found the features.
@@ -68,9 +68,9 @@ impl Vectors {
             #[cfg(target_arch = "x86_64")]
             Isa::Avx512 => unsafe { x86::compact_avx512(&mut columns) },
         };
-        for row in read..columns[3].len() {
+        for row in read..columns[N - 1].len() {
             columns.iter_mut().for_each(|column| column[kept] = column[row]);
-            kept += usize::from(columns[3][kept] != 0);
+            kept += usize::from(columns[N - 1][kept] != 0);
         }
         kept
     }
@@ -117,14 +117,15 @@ mod x86 {
 
     /// Compacts the whole vectors of rows, and returns how many rows it read and kept.
     #[target_feature(enable = "avx2,popcnt")]
-    pub(super) fn compact_avx2(columns: &mut Columns) -> (usize, usize) {
+    pub(super) fn compact_avx2<const N: usize>(columns: &mut Columns<N>) -> (usize, usize) {
         // SAFETY: the slice has exactly the eight lanes that are read.
         let load = |lanes: &[u32]| unsafe { _mm256_loadu_si256(lanes[..8].as_ptr().cast()) };
-        let (whole, mut kept): (usize, usize) = (columns[3].len() / 8 * 8, 0);
-        for row in (0..whole).step_by(8) {
-            let zeros: __m256i =
-                _mm256_cmpeq_epi32(load(&columns[3][row..]), _mm256_setzero_si256());
-            let live: u8 = !(_mm256_movemask_ps(_mm256_castsi256_ps(zeros)) as u8);
+        let live = |lanes: &[u32]| {
+            let zeros: __m256i = _mm256_cmpeq_epi32(load(lanes), _mm256_setzero_si256());
+            !(_mm256_movemask_ps(_mm256_castsi256_ps(zeros)) as u8)
+        };
+        let (whole, mut kept): (usize, usize) = (columns[N - 1].len() / 8 * 8, 0);
+        let mut pack = |columns: &mut Columns<N>, row: usize, live: u8| {
             let order: __m256i = load(&LANES_OF[usize::from(live)]);
             for column in columns.iter_mut() {
                 let packed: __m256i = _mm256_permutevar8x32_epi32(load(&column[row..]), order);
@@ -132,18 +133,32 @@ mod x86 {
                 unsafe { _mm256_storeu_si256(column[kept..kept + 8].as_mut_ptr().cast(), packed) };
             }
             kept += live.count_ones() as usize;
+        };
+        // In bursts, so that no load comes after a store whose address is still being worked out.
+        for first in (0..whole / 64).map(|burst| 64 * burst) {
+            let burst: &[u32] = &columns[N - 1][first..first + 64];
+            let mut lives: [u8; 8] = [0; 8];
+            for at in 0..8 {
+                lives[at] = live(&burst[8 * at..]);
+            }
+            for at in 0..8 {
+                pack(columns, first + 8 * at, lives[at]);
+            }
+        }
+        for row in (whole / 64 * 64..whole).step_by(8) {
+            pack(columns, row, live(&columns[N - 1][row..]));
         }
         (whole, kept)
     }
 
     /// Compacts the whole vectors of rows, and returns how many rows it read and kept.
     #[target_feature(enable = "avx512f,popcnt")]
-    pub(super) fn compact_avx512(columns: &mut Columns) -> (usize, usize) {
+    pub(super) fn compact_avx512<const N: usize>(columns: &mut Columns<N>) -> (usize, usize) {
         // SAFETY: the slice has exactly the sixteen lanes that are read.
         let load = |lanes: &[u32]| unsafe { _mm512_loadu_si512(lanes[..16].as_ptr().cast()) };
-        let (whole, mut kept): (usize, usize) = (columns[3].len() / 16 * 16, 0);
+        let (whole, mut kept): (usize, usize) = (columns[N - 1].len() / 16 * 16, 0);
         for row in (0..whole).step_by(16) {
-            let last: __m512i = load(&columns[3][row..]);
+            let last: __m512i = load(&columns[N - 1][row..]);
             let live: u16 = _mm512_test_epi32_mask(last, last);
             for column in columns.iter_mut() {
                 let packed: __m512i = _mm512_maskz_compress_epi32(live, load(&column[row..]));

@@ -331,6 +331,17 @@ proptest! {
         check_engines(&case)?;
     }
 
+    /// Past 17 columns, the join holds a cut's diagonals in two parts.
+    #[test]
+    fn engines_agree_on_completing_wide_queens(side in 17..=26u32, seed: u64, left in 6..=9usize) {
+        let board = Board::new(side, side)?;
+        let queens = Problem::new(board.clone()).pieces(Kind::Queen, side.into());
+        let mut fixed: Solution = queens.first(&Budget::default())?.unwrap();
+        fastrand::Rng::with_seed(seed).shuffle(&mut fixed);
+        fixed.truncate(side as usize - left);
+        check_engines(&Case { board, fixed, wanted: [left as u64, 0, 0, 0, 0] })?;
+    }
+
     /// Too many for brute force, so the engines answer for each other.
     #[test]
     fn wide_sets_and_many_buckets_agree(case in cases(9..=13, mixes(5, 2))) {

@@ -9,6 +9,7 @@ use crate::vector::Vectors;
 
 const CHUNK_BITS: usize = 6;
 const GROUP: usize = 64;
+const BURST: usize = 4;
 
 /// A bit for each word of a block.
 type Lanes<const L: usize> = [u64; L];
@@ -37,6 +38,7 @@ impl Sieve {
     }
 
     /// The words in the order of their keys, and where those of each key end.
+    #[inline(always)]
     fn sort<'a>(self, words: &'a [u64], sorted: &'a mut Sorted) -> (&'a [u64], &'a [usize]) {
         sorted.ends.clear();
         if self.key_bits == 0 {
@@ -46,18 +48,25 @@ impl Sieve {
         sorted.ends.resize(1 << (2 * self.key_bits), 0);
         sorted.words.resize(words.len().max(sorted.words.len()), 0);
         let (ends, slots) = (&mut sorted.ends[..], &mut sorted.words[..words.len()]);
-        for &word in words {
-            ends[self.key(word)] += 1;
+        // In bursts, so that no load comes after a store whose address is still being worked out.
+        let (bursts, rest) = words.as_chunks::<BURST>();
+        for burst in bursts {
+            burst.map(|word| self.key(word)).into_iter().for_each(|key| ends[key] += 1);
         }
+        rest.iter().for_each(|&word| ends[self.key(word)] += 1);
         let mut start: usize = 0;
         for end in ends.iter_mut() {
             start += std::mem::replace(end, start);
         }
-        for &word in words {
-            let end: &mut usize = &mut ends[self.key(word)];
-            slots[*end] = word;
-            *end += 1;
+        let mut next_slot = |key: usize| {
+            ends[key] += 1;
+            ends[key] - 1
+        };
+        for &burst in bursts {
+            let places: [usize; BURST] = burst.map(|word| self.key(word)).map(&mut next_slot);
+            places.into_iter().zip(burst).for_each(|(place, word)| slots[place] = word);
         }
+        rest.iter().for_each(|&word| slots[next_slot(self.key(word))] = word);
         (slots, ends)
     }
 }
@@ -101,8 +110,7 @@ impl Matcher {
             if blocks < BLOCKS_WORTH_SORTING { 0 } else { (blocks.ilog2() + 2) / 2 };
         let sieve = Sieve { field_bits: self.field_bits, key_bits: key_bits.min(self.field_bits) };
         let [sorted_blocked, sorted_probes] = &mut self.lists;
-        let (blocked, _) = sieve.sort(blocked, sorted_blocked);
-        let (probes, ends) = sieve.sort(probes, sorted_probes);
+
         let mut block: Block<L, CHUNKS> = Block {
             tables: [[[0; L]; 1 << CHUNK_BITS]; CHUNKS],
             lacking: [[0; L]; 64],
@@ -111,6 +119,8 @@ impl Matcher {
         self.vectors.run(
             #[inline(always)]
             || {
+                let (blocked, _) = sieve.sort(blocked, sorted_blocked);
+                let (probes, ends) = sieve.sort(probes, sorted_probes);
                 let mut pairs: u64 = 0;
                 for words in blocked.chunks(64 * L) {
                     block.tabulate(words);

@@ -11,8 +11,9 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::Frame;
+use super::band::Row;
 use super::disjoint::Matcher;
-use super::half::{Half, Row, picks};
+use super::half::{Half, Scratch, picks};
 use crate::board::{Kind, ones};
 use crate::budget::Budget;
 use crate::error::Result;
@@ -112,6 +113,20 @@ impl Join {
         vectors: Vectors,
         budget: &Budget,
     ) -> Result<u128> {
+        if 2 * (self.frame.width - 1) <= u32::BITS {
+            self.count_in::<1>(shard, vectors, budget)
+        } else {
+            self.count_in::<2>(shard, vectors, budget)
+        }
+    }
+
+    /// Counts with the diagonals across a cut held in `K` parts of 32 bits.
+    fn count_in<const K: usize>(
+        &self,
+        shard: Shard,
+        vectors: Vectors,
+        budget: &Budget,
+    ) -> Result<u128> {
         let (lower_rows, upper_rows) = self.rows.split_at(self.rows.len() / 2);
         let classes: Vec<(u32, usize)> =
             self.classes(shard).map(|images| (images[0], images.len())).collect();
@@ -120,9 +135,9 @@ impl Join {
             let half =
                 |rows: &[Row]| Half::new(rows, self.frame.width, upper_rows[0].number, budget);
             let (lower, upper) = rayon::join(|| half(lower_rows), || half(upper_rows));
-            let (lower, upper): (Half, Half) = (lower?, upper?);
+            let (lower, upper): (Half<K>, Half<K>) = (lower?, upper?);
             let scratch = || (Default::default(), Matcher::new(self.frame.width - 1, vectors));
-            let count = |([below, above], matcher): &mut ([Vec<u64>; 2], Matcher),
+            let count = |([below, above], matcher): &mut ([Scratch; 2], Matcher),
                          &(set, weight): &(u32, usize)| {
                 let pairs: u64 = matcher.count(
                     lower.boards(set, below, vectors),

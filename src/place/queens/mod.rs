@@ -1,5 +1,6 @@
 //! The engines for queens alone, where nearly every line must hold one.
 
+mod band;
 mod disjoint;
 mod half;
 mod join;

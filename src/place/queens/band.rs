@@ -1,0 +1,161 @@
+//! The placements of queens on a few rows, tabled by the columns that they use.
+
+use crate::board::ones;
+use crate::budget::{Budget, Reservation};
+use crate::error::Result;
+
+/// A row of the frame, and the columns of its open squares.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Row {
+    pub(super) number: u32,
+    pub(super) open: u32,
+}
+
+pub(super) const LANES: usize = 8;
+
+/// A vector of placements, as the diagonals across two cuts between rows, in `K` parts of 32 bits.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Group<const K: usize> {
+    /// Those that it holds across the cut between the half's two bands.
+    pub(super) seam: [[u32; LANES]; K],
+    /// Those that it leaves free across the cut between the halves. Padding leaves none.
+    pub(super) free: [[u32; LANES]; K],
+}
+
+/// The placements on one set of columns, in groups of which the last is padded.
+#[derive(Clone, Copy)]
+pub(super) struct Run<'a, const K: usize> {
+    pub(super) groups: &'a [Group<K>],
+    pub(super) len: usize,
+}
+
+/// Numbers the sets of so many columns without gaps, by a look-up for each half of the set.
+struct Ranks {
+    low_bits: u32,
+    low: Vec<u32>,
+    high: Vec<u32>,
+    sets: usize,
+}
+
+impl Ranks {
+    fn new(width: u32, columns: usize) -> Ranks {
+        let low_bits: u32 = width / 2;
+        let mut lows_of_size: [u32; 33] = [0; 33];
+        let next = |counter: &mut u32, step: u32| std::mem::replace(counter, *counter + step);
+        let low: Vec<u32> = (0..1u32 << low_bits)
+            .map(|low| next(&mut lows_of_size[low.count_ones() as usize], 1))
+            .collect();
+        let mut sets: u32 = 0;
+        let high: Vec<u32> = (0..1u32 << (width - low_bits))
+            .map(|high| columns.checked_sub(high.count_ones() as usize))
+            .map(|missing| next(&mut sets, missing.map_or(0, |size| lows_of_size[size])))
+            .collect();
+        Ranks { low_bits, low, high, sets: sets as usize }
+    }
+
+    #[inline(always)]
+    fn of(&self, set: u32) -> usize {
+        let (low, high) = (set & ((1 << self.low_bits) - 1), set >> self.low_bits);
+        (self.low[low as usize] + self.high[high as usize]) as usize
+    }
+}
+
+pub(super) struct Band<'a, const K: usize> {
+    ranks: Ranks,
+    /// For each set of columns, its first group and its number of placements.
+    runs: Vec<[u32; 2]>,
+    groups: Vec<Group<K>>,
+    _memory: Reservation<'a>,
+}
+
+impl<'a, const K: usize> Band<'a, K> {
+    /// `cuts` are the rows after the seam and after the middle.
+    pub(super) fn new(
+        rows: &[Row],
+        width: u32,
+        cuts: [u32; 2],
+        budget: &'a Budget,
+    ) -> Result<Band<'a, K>> {
+        let ranks = Ranks::new(width, rows.len());
+        let mut runs: Vec<[u32; 2]> = vec![[0; 2]; ranks.sets];
+        let squares: Vec<Vec<Held>> = rows.iter().map(|&row| Held::on(row, width, cuts)).collect();
+        each_placement(&squares, Held::default(), budget, &mut |held| {
+            runs[ranks.of(held.columns)][1] += 1;
+        })?;
+        let mut total: u32 = 0;
+        for run in &mut runs {
+            (*run, total) = ([total, 0], total + run[1].div_ceil(LANES as u32));
+        }
+        let _memory = budget.reserve(total as usize * size_of::<Group<K>>())?;
+        let padding = Group { seam: [[0; LANES]; K], free: [[0; LANES]; K] };
+        let mut groups: Vec<Group<K>> = vec![padding; total as usize];
+        each_placement(&squares, Held::default(), budget, &mut |held| {
+            let [first, len] = &mut runs[ranks.of(held.columns)];
+            let group: &mut Group<K> = &mut groups[*first as usize + *len as usize / LANES];
+            for part in 0..K {
+                group.seam[part][*len as usize % LANES] = (held.seam >> (32 * part)) as u32;
+                group.free[part][*len as usize % LANES] = (!held.middle >> (32 * part)) as u32;
+            }
+            *len += 1;
+        })?;
+        Ok(Band { ranks, runs, groups, _memory })
+    }
+
+    #[inline(always)]
+    pub(super) fn on(&self, columns: u32) -> Run<'_, K> {
+        let [first, len] = self.runs[self.ranks.of(columns)].map(|number| number as usize);
+        Run { groups: &self.groups[first..first + len.div_ceil(LANES)], len }
+    }
+}
+
+/// The lines that some queens hold.
+#[derive(Clone, Copy, Default)]
+struct Held {
+    columns: u32,
+    diagonals: u128,
+    seam: u64,
+    middle: u64,
+}
+
+impl Held {
+    /// What a queen holds from each open square of a row.
+    fn on(row: Row, width: u32, cuts: [u32; 2]) -> Vec<Held> {
+        let crossings: i32 = width as i32 - 1;
+        let bit = |at: i32| if (0..crossings).contains(&at) { 1u64 << at } else { 0 };
+        let queen = |column: u32| {
+            let [seam, middle] = cuts.map(|cut| {
+                let rise: i32 = cut as i32 - 1 - row.number as i32;
+                bit(column as i32 + rise) | bit(column as i32 - rise - 1) << crossings
+            });
+            let diagonals: u128 = 1 << (column + row.number) | 1 << (96 + column - row.number);
+            Held { columns: 1 << column, diagonals, seam, middle }
+        };
+        ones(row.open.into()).map(|column| queen(column as u32)).collect()
+    }
+}
+
+/// Visits each way to add a queen from every one of these rows.
+fn each_placement(
+    rows: &[Vec<Held>],
+    held: Held,
+    budget: &Budget,
+    visit: &mut impl FnMut(Held),
+) -> Result<()> {
+    let Some((row, later)) = rows.split_first() else { return Ok(()) };
+    if later.len() > 1 {
+        budget.check()?;
+    }
+    for queen in row {
+        if (queen.columns & held.columns == 0) & (queen.diagonals & held.diagonals == 0) {
+            let held = Held {
+                columns: held.columns | queen.columns,
+                diagonals: held.diagonals | queen.diagonals,
+                seam: held.seam | queen.seam,
+                middle: held.middle | queen.middle,
+            };
+            if later.is_empty() { visit(held) } else { each_placement(later, held, budget, visit)? }
+        }
+    }
+    Ok(())
+}
