@@ -1,10 +1,12 @@
 //! Time, memory, threads and progress: the one thing that every solver is handed.
 
 use std::num::NonZeroUsize;
+use std::ops::Add;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use rayon::iter::ParallelIterator;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Limit, Result};
@@ -137,6 +139,14 @@ impl Budget {
     pub(crate) fn parallel<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         self.pool()?.install(work)
     }
+
+    /// Adds up terms on this budget's threads. Unlike rayon's `sum`, it stops at the first error.
+    pub(crate) fn sum<T: Add<Output = T> + Default + Send>(
+        &self,
+        terms: impl ParallelIterator<Item = Result<T>>,
+    ) -> Result<T> {
+        self.parallel(|| terms.try_reduce(T::default, |a, b| Ok(a + b)))
+    }
 }
 
 /// Memory set aside in a [`Budget`].
@@ -201,7 +211,20 @@ impl<'a> Pace<'a> {
 
 #[cfg(test)]
 mod tests {
+    use rayon::prelude::*;
+
     use super::*;
+
+    #[test]
+    fn a_sum_does_not_go_on_past_an_error() {
+        let (budget, tried) = (Budget::default().threads(NonZeroUsize::MIN), AtomicU64::new(0));
+        let term = |_: u32| -> Result<u64> {
+            tried.fetch_add(1, Relaxed);
+            Err(Error::gave_up(Limit::Methods))
+        };
+        assert!(budget.sum((0..1000).into_par_iter().with_max_len(1).map(term)).is_err());
+        assert_eq!(tried.into_inner(), 1);
+    }
 
     #[test]
     fn memory_comes_back_when_a_reservation_ends() {

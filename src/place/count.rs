@@ -3,8 +3,6 @@
 //! Classes come from Burnside's lemma: a part has as many as the mean, over the symmetries that
 //! keep it, of the placements that each keeps. Most parts are kept by the identity alone.
 
-use std::sync::Mutex;
-
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
@@ -16,6 +14,7 @@ use super::queens::Rows;
 use super::rooks::RookPolynomial;
 use super::search::{Search, Step};
 use super::sweep::Sweep;
+use super::tally::tally;
 use crate::board::Bits;
 use crate::budget::{Budget, Pace};
 use crate::error::Result;
@@ -43,11 +42,11 @@ impl Count<'_> {
             pace: Pace::new(budget),
         };
         if let Some(join) = &plan.join {
-            let all = BigUint::from(join.count(shard, vectors, budget)?);
+            let all: BigUint = join.count(shard, vectors, budget)?;
             let others: &[Mapping] = if unique { &layout.mappings[1..] } else { &[] };
             let kept =
                 |mapping: &Mapping| counter(false).kept(&layout.root, mapping, Engine::Mixed);
-            let symmetric: BigUint = budget.parallel(|| others.par_iter().map(kept).sum())?;
+            let symmetric: BigUint = budget.sum(others.par_iter().map(kept))?;
             return Ok((all + symmetric) / (others.len() + 1));
         }
 
@@ -55,24 +54,12 @@ impl Count<'_> {
         if let [part] = &parts[..] {
             return counter(true).part(part, plan.engine);
         }
-        // In a random order, the parts done so far tell how long the rest will take.
-        fastrand::Rng::with_seed(0).shuffle(&mut parts);
-        budget.begin(Some(parts.len() as u64));
-        let tally: Mutex<(usize, BigUint)> = Mutex::default();
-        let add = |counter: &mut Counter<W>, part: &Part<W>| {
-            let found: BigUint = counter.part(part, plan.engine)?;
-            let mut tally = tally.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-            tally.0 += 1;
-            tally.1 += found;
-            budget.advance(1)
-        };
-        let ended =
-            budget.parallel(|| parts.iter().par_bridge().try_for_each_init(|| counter(false), add));
-        let (done, total) = tally.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
-        let proved =
-            format_args!("the count is at least {total}, from {done} of {} parts", parts.len());
-        ended.map_err(|error| error.having_proved(proved))?;
-        Ok(total)
+        tally(
+            &mut parts,
+            budget,
+            || counter(false),
+            |counter, part| counter.part(part, plan.engine),
+        )
     }
 }
 

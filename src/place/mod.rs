@@ -36,6 +36,7 @@ mod rooks;
 mod search;
 mod stream;
 mod sweep;
+mod tally;
 #[cfg(test)]
 mod tests;
 

@@ -51,11 +51,14 @@ pub(super) struct Plan {
     pub(super) join: Option<Join>,
     /// A rough number of processor cycles.
     pub(super) cost: f64,
+    /// Whether the search is little more than a chain of forced moves, which each part would repeat.
+    pub(super) is_narrow: bool,
 }
 
 impl Plan {
     /// Backtracking, in many parts.
-    pub(super) const PLAIN: Plan = Plan { engine: Engine::Mixed, join: None, cost: f64::INFINITY };
+    pub(super) const PLAIN: Plan =
+        Plan { engine: Engine::Mixed, join: None, cost: f64::INFINITY, is_narrow: false };
 
     /// A shard's share of the parts.
     pub(super) fn parts<'a, const W: usize>(
@@ -66,6 +69,7 @@ impl Plan {
     ) -> Result<Vec<Part<'a, W>>> {
         const CYCLES_PER_PART: f64 = 2e6;
         let is_leaf = |node: &Node<W>| match self.engine {
+            _ if self.is_narrow => true,
             Engine::Mixed | Engine::QueensByRows => {
                 node.pieces_left() <= if shard == Shard::WHOLE { 2 } else { 1 }
             }
@@ -118,7 +122,7 @@ impl Plan {
         let mut search =
             Search::new(layout, *root, Engine::Mixed.order(root), &layout.mappings[0], &is_done);
         if plan.cost > 100.0 * cost && search.nth(steps).is_none() {
-            (plan.engine, plan.cost) = (Engine::Mixed, cost);
+            plan = Plan { cost, is_narrow: true, ..Plan::PLAIN };
         }
         plan
     }

@@ -190,9 +190,10 @@ fn plans<const W: usize>(layout: &Layout<W>) -> Vec<Plan> {
         Engine::Polynomial(Kind::Bishop),
     ];
     engines.extend(layout.root.kinds().eq([Kind::Queen]).then_some(Engine::QueensByRows));
-    let joined =
-        Join::new(layout).map(|join| Plan { engine: Engine::Mixed, join: Some(join), cost: 0.0 });
-    engines.into_iter().map(|engine| Plan { engine, join: None, cost: 0.0 }).chain(joined).collect()
+    let joined = Join::new(layout).map(|join| Plan { join: Some(join), ..Plan::PLAIN });
+    let narrow = Plan { is_narrow: true, ..Plan::PLAIN };
+    let plans = engines.into_iter().map(|engine| Plan { engine, cost: 0.0, ..Plan::PLAIN });
+    plans.chain(joined).chain([narrow]).collect()
 }
 
 fn check_engines(case: &Case) -> Result<()> {

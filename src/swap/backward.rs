@@ -86,9 +86,7 @@ impl<'a> Backward<'a> {
         };
         let words: &[u64] = self.frontier.words();
         let ranked: u64 = match words.len() > WORDS_PER_TASK {
-            true => self
-                .budget
-                .parallel(|| words.par_chunks(WORDS_PER_TASK).enumerate().map(expand).sum())?,
+            true => self.budget.sum(words.par_chunks(WORDS_PER_TASK).enumerate().map(expand))?,
             false => expand((0, words))?,
         };
         self.work += ranked / 12 + words.len() as u64 / 48 + 1;

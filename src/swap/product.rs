@@ -112,7 +112,7 @@ pub(super) fn census(
         };
         let matrix = next.par_chunks_mut(width).zip(unseen.par_chunks_mut(width));
         match budget
-            .parallel(|| matrix.enumerate().map(advance).sum())
+            .sum(matrix.enumerate().map(advance))
             .and_then(|found: u64| budget.advance(found).map(|()| found))
         {
             Ok(0) => break,

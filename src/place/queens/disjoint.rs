@@ -5,6 +5,8 @@
 //! none of them; a word of the other list meets a whole block in one look-up for each six bits.
 //! Both lists are first sorted by their busiest bits, so that many meetings can be skipped.
 
+use crate::budget::Budget;
+use crate::error::Result;
 use crate::vector::Vectors;
 
 const CHUNK_BITS: usize = 6;
@@ -83,18 +85,24 @@ impl Matcher {
         Matcher { field_bits, vectors, lists: Default::default() }
     }
 
-    pub(super) fn count(&mut self, a: &[u64], b: &[u64]) -> u64 {
-        if self.vectors.is_512_bits() { self.count_in::<8>(a, b) } else { self.count_in::<4>(a, b) }
+    pub(super) fn count(&mut self, a: &[u64], b: &[u64], budget: &Budget) -> Result<u64> {
+        // The lists, and a sorted copy of each.
+        let _memory = budget.reserve(2 * (size_of_val(a) + size_of_val(b)))?;
+        if self.vectors.is_512_bits() {
+            self.count_in::<8>(a, b, budget)
+        } else {
+            self.count_in::<4>(a, b, budget)
+        }
     }
 
-    fn count_in<const L: usize>(&mut self, a: &[u64], b: &[u64]) -> u64 {
+    fn count_in<const L: usize>(&mut self, a: &[u64], b: &[u64], budget: &Budget) -> Result<u64> {
         let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
         match (2 * self.field_bits as usize).div_ceil(CHUNK_BITS) {
-            _ if short.is_empty() => 0,
-            ..=5 => self.count_by::<L, 5>(long, short),
-            6 => self.count_by::<L, 6>(long, short),
-            7 => self.count_by::<L, 7>(long, short),
-            _ => self.count_by::<L, 11>(long, short),
+            _ if short.is_empty() => Ok(0),
+            ..=5 => self.count_by::<L, 5>(long, short, budget),
+            6 => self.count_by::<L, 6>(long, short, budget),
+            7 => self.count_by::<L, 7>(long, short, budget),
+            _ => self.count_by::<L, 11>(long, short, budget),
         }
     }
 
@@ -102,7 +110,8 @@ impl Matcher {
         &mut self,
         blocked: &[u64],
         probes: &[u64],
-    ) -> u64 {
+        budget: &Budget,
+    ) -> Result<u64> {
         /// With fewer blocks than this, sorting costs more than it saves.
         const BLOCKS_WORTH_SORTING: usize = 6;
         let blocks: usize = blocked.len().div_ceil(64 * L);
@@ -123,6 +132,7 @@ impl Matcher {
                 let (probes, ends) = sieve.sort(probes, sorted_probes);
                 let mut pairs: u64 = 0;
                 for words in blocked.chunks(64 * L) {
+                    budget.check()?;
                     block.tabulate(words);
                     let shared: usize =
                         sieve.key(words.iter().fold(u64::MAX, |shared, word| shared & word));
@@ -134,7 +144,7 @@ impl Matcher {
                         start = end;
                     }
                 }
-                pairs
+                Ok(pairs)
             },
         )
     }
@@ -244,9 +254,17 @@ mod tests {
             };
             let (a, b) = (list(), list());
             let expected: usize = a.iter().map(|a| b.iter().filter(|&b| a & b == 0).count()).sum();
-            let mut matcher = Matcher::new(field_bits, vectors);
-            assert_eq!(matcher.count_in::<4>(&a, &b), expected as u64, "{vectors:?} {field_bits}");
-            assert_eq!(matcher.count_in::<8>(&a, &b), expected as u64, "{vectors:?} {field_bits}");
+            let (mut matcher, budget) = (Matcher::new(field_bits, vectors), &Budget::default());
+            assert_eq!(
+                matcher.count_in::<4>(&a, &b, budget),
+                Ok(expected as u64),
+                "{vectors:?} {field_bits}"
+            );
+            assert_eq!(
+                matcher.count_in::<8>(&a, &b, budget),
+                Ok(expected as u64),
+                "{vectors:?} {field_bits}"
+            );
         }
     }
 }

@@ -7,7 +7,7 @@
 //! The idea of joining parts, with one side's bits transposed, is from Evgeny Kluev's
 //! N-Queens-Count-Sol.
 
-use rayon::prelude::*;
+use num_bigint::BigUint;
 use smallvec::SmallVec;
 
 use super::Frame;
@@ -19,6 +19,7 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::place::Shard;
 use crate::place::layout::{Layout, Node};
+use crate::place::tally::tally;
 use crate::vector::Vectors;
 
 /// A problem in which every open row and column must hold a queen.
@@ -112,7 +113,7 @@ impl Join {
         shard: Shard,
         vectors: Vectors,
         budget: &Budget,
-    ) -> Result<u128> {
+    ) -> Result<BigUint> {
         if 2 * (self.frame.width - 1) <= u32::BITS {
             self.count_in::<1>(shard, vectors, budget)
         } else {
@@ -126,26 +127,27 @@ impl Join {
         shard: Shard,
         vectors: Vectors,
         budget: &Budget,
-    ) -> Result<u128> {
+    ) -> Result<BigUint> {
         let (lower_rows, upper_rows) = self.rows.split_at(self.rows.len() / 2);
         let classes: Vec<(u32, usize)> =
             self.classes(shard).map(|images| (images[0], images.len())).collect();
-        budget.begin(Some(classes.len() as u64));
-        budget.parallel(|| {
-            let half =
-                |rows: &[Row]| Half::new(rows, self.frame.width, upper_rows[0].number, budget);
-            let (lower, upper) = rayon::join(|| half(lower_rows), || half(upper_rows));
-            let (lower, upper): (Half<K>, Half<K>) = (lower?, upper?);
-            let scratch = || (Default::default(), Matcher::new(self.frame.width - 1, vectors));
-            let count = |([below, above], matcher): &mut ([Scratch; 2], Matcher),
-                         &(set, weight): &(u32, usize)| {
-                let pairs: u64 = matcher.count(
-                    lower.boards(set, below, vectors),
-                    upper.boards(self.columns ^ set, above, vectors),
-                );
-                budget.advance(1).map(|()| u128::from(pairs) * weight as u128)
-            };
-            classes.par_iter().with_max_len(64).map_init(scratch, count).sum()
-        })
+        let half = |rows: &[Row]| Half::new(rows, self.frame.width, upper_rows[0].number, budget);
+        budget.begin(None);
+        let (lower, upper) = budget.pool()?.join(|| half(lower_rows), || half(upper_rows));
+        let (lower, upper): (Half<K>, Half<K>) = (lower?, upper?);
+        let scratch = || (Default::default(), Matcher::new(self.frame.width - 1, vectors));
+        let count = |([below, above], matcher): &mut ([Scratch; 2], Matcher),
+                     part: &&[(u32, usize)]| {
+            let mut total: u128 = 0;
+            for &(set, weight) in *part {
+                let below: &[u64] = lower.boards(set, below, vectors);
+                let above: &[u64] = upper.boards(self.columns ^ set, above, vectors);
+                total += u128::from(matcher.count(below, above, budget)?) * weight as u128;
+            }
+            Ok(total.into())
+        };
+        // Neighbouring classes read much the same runs, so a few stay together.
+        let mut parts: Vec<&[(u32, usize)]> = classes.chunks(8).collect();
+        tally(&mut parts, budget, scratch, count)
     }
 }

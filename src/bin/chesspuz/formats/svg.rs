@@ -197,14 +197,14 @@ fn draw(panel: &Panel, out: &mut Out) -> io::Result<()> {
             r#"<path d="M{x1} {y1}L{x2} {y2}" stroke="{BLUE}" stroke-width="8" opacity="0.7"/>"#
         )?;
     }
+    for step in &panel.arrows {
+        arrow(out, centre(board, step.from), centre(board, step.to))?;
+    }
     for (square, piece) in panel.position.pieces() {
         let (x, y) = corner(board, square);
         writeln!(out, r##"<use xlink:href="#{}" x="{x}" y="{y}"/>"##, art::id(piece))?;
     }
-    panel
-        .arrows
-        .iter()
-        .try_for_each(|step| arrow(out, centre(board, step.from), centre(board, step.to)))?;
+
     panel.marks.iter().try_for_each(|(&square, mark)| draw_mark(panel, square, mark, out))?;
     for side in panel
         .numbered
