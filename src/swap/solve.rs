@@ -20,7 +20,7 @@ const MAX_BOARDS_FOR_FEWEST_RUNS: usize = 5_000_000;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Algorithm {
-    /// The other two in turns of equal work, until one finishes.
+    /// The other two in turns of like work, until one finishes.
     #[default]
     Fastest,
     /// A table of the positions' distances, built back from the goal. Best on cramped boards.
@@ -196,8 +196,9 @@ impl<'a> Solver<'a> {
                 Some(table) => table,
                 unbuilt => unbuilt.insert(self.table(boards)?),
             };
-            // The table's work is counted from its start, and A*'s from the start of its turn.
-            match self.backward(table, allowed)? {
+            // The table's work is counted from its start, and A*'s from the start of its turn, so
+            // twice would be even. Twice that favours the solver whose work is bounded.
+            match self.backward(table, allowed.saturating_mul(4))? {
                 Search::Unfinished => allowed = allowed.saturating_mul(2),
                 finished => return Ok(finished),
             }
