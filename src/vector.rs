@@ -141,8 +141,8 @@ mod x86 {
             for at in 0..8 {
                 lives[at] = live(&burst[8 * at..]);
             }
-            for at in 0..8 {
-                pack(columns, first + 8 * at, lives[at]);
+            for (at, &live) in lives.iter().enumerate() {
+                pack(columns, first + 8 * at, live);
             }
         }
         for row in (whole / 64 * 64..whole).step_by(8) {

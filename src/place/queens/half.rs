@@ -111,6 +111,7 @@ fn parts<const K: usize>(pairs: &mut [Vec<u32>; 2], range: Range<usize>) -> [&mu
 
 /// Writes what each pair leaves free. Some bit of the last part is free in every real pair.
 #[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "one index serves several arrays, as lanes do")]
 fn meet<const K: usize>([few, many]: &[Run<K>; 2], pairs: [&mut [u32]; K]) {
     let pairs: [&mut [[u32; LANES]]; K] = pairs.map(|part| part.as_chunks_mut().0);
     let mut at: usize = 0;
