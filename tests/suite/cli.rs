@@ -50,6 +50,7 @@ fn giving_up_exits_3_and_says_what_was_proved() {
     let cases = [
         ("place-pieces --board 22 -q 22 --count --timeout 0.05", "timeout"),
         ("place-pieces --board 12 -q 3 -t 3 -b 3 -k 3 -n 3 --count --timeout 0.2", "at least"),
+        ("place-pieces --board 40 -q 40 --timeout 0.05", "--format lines"),
         ("place-pieces --board 16 -n 16 --count --max-memory 1M", "memory"),
         ("swap-knights --puzzle seventh-guest --algorithm astar --max-memory 20K", "at least 3"),
         ("swap-knights --puzzle four-knights --census --max-memory 100K", "3812256 boards"),

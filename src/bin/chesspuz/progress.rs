@@ -2,10 +2,10 @@
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::{Scope, ScopedJoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use chesspuz::{Budget, Progress};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 const QUIET_TIME: Duration = Duration::from_secs(1);
 const TICK: Duration = Duration::from_millis(100);
@@ -30,34 +30,34 @@ impl Drop for Watcher<'_> {
 }
 
 fn draw(budget: &Budget, stopped: &Receiver<()>) {
-    let goes_on = |wait: Duration| stopped.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
-    if !goes_on(QUIET_TIME) {
-        return;
-    }
-    let bar = ProgressBar::no_length().with_elapsed(QUIET_TIME);
-    let mut shown: Option<Progress> = None;
-    loop {
+    let bar = ProgressBar::no_length();
+    let (mut last, mut stage_began): (Progress, Instant) = (budget.progress(), Instant::now());
+    while stopped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
         let now: Progress = budget.progress();
-        let is_new_stage: bool =
-            shown.is_none_or(|shown| shown.total != now.total || shown.done > now.done);
-        if is_new_stage {
-            let template: &str = match now.total {
-                Some(_) => "{elapsed:>4} {wide_bar} {percent:>3}%, about {eta} left",
-                None => "{elapsed:>4} {spinner} searching",
-            };
-            ProgressStyle::with_template(template)
-                .into_iter()
-                .for_each(|style| bar.set_style(style));
-            bar.set_length(now.total.unwrap_or(u64::MAX));
+        if now.total != last.total || now.done < last.done {
+            stage_began = Instant::now();
         }
-        bar.set_position(now.done);
-        if is_new_stage {
-            bar.reset_eta();
+        last = now;
+        if bar.elapsed() < QUIET_TIME {
+            continue;
         }
-        bar.tick();
-        shown = Some(now);
-        if !goes_on(TICK) {
-            return bar.finish_and_clear();
-        }
+        let template: String = match time_left(now, stage_began.elapsed()).map(HumanDuration) {
+            Some(left) => {
+                format!("{{elapsed:>4}} {{wide_bar}} {{percent:>3}}%, about {left:#} left")
+            }
+            None => "{elapsed:>4} {spinner} working".to_owned(),
+        };
+        ProgressStyle::with_template(&template).into_iter().for_each(|style| bar.set_style(style));
+        bar.update(|state| {
+            state.set_len(now.total.unwrap_or(u64::MAX));
+            state.set_pos(now.done);
+        });
     }
+    bar.finish_and_clear();
+}
+
+/// At the mean rate of the stage. `None` until there is a rate, and where there is no known end.
+fn time_left(progress: Progress, spent: Duration) -> Option<Duration> {
+    let left: f64 = progress.total?.saturating_sub(progress.done) as f64;
+    Duration::try_from_secs_f64(spent.as_secs_f64() * left / progress.done as f64).ok()
 }

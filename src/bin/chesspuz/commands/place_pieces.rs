@@ -19,6 +19,7 @@ Examples:
   chesspuz place-pieces -c 3 -r 3 -k 2 -t 1
   chesspuz place-pieces -q 7 --fixed Qd4 --unique --format board
   chesspuz place-pieces --board 16 --max kings --count
+  chesspuz place-pieces --board 40 -q 40 --limit 3
   chesspuz place-pieces --board 1000 -q 1000 --first";
 
 /// The flags that solve nothing cannot go with these.
@@ -186,11 +187,22 @@ impl Flags {
         if question.count {
             answer.number(budget)?;
             answer.body = Body::Nothing;
+        } else if question.limit.is_none() && session.printer.format.counts_before_listing() {
+            answer.number(budget).map_err(suggest_no_count)?;
         }
         if has_failed {
             (answer.status, answer.reason) = (Status::NoSolution, Some(Reason::Placement));
         }
         session.conclude(answer)
+    }
+}
+
+fn suggest_no_count(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(chesspuz::Error::GaveUp { .. }) => {
+            error.context("this listing needs its count first, unlike --format lines or --limit")
+        }
+        _ => error,
     }
 }
 

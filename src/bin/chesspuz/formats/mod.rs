@@ -45,6 +45,10 @@ impl Format {
         matches!(self, Format::Board | Format::Svg)
     }
 
+    pub(crate) fn counts_before_listing(self) -> bool {
+        matches!(self, Format::Text | Format::Json | Format::Compact | Format::Ascii)
+    }
+
     fn shows(self, shape: Shape) -> bool {
         match self {
             Format::Text | Format::Json => true,
