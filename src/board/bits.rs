@@ -10,6 +10,8 @@ pub(crate) struct Bits<const W: usize>(pub(crate) [u64; W]);
 
 impl<const W: usize> Bits<W> {
     pub(crate) const EMPTY: Self = Bits([0; W]);
+    /// One past the greatest member that a set can have.
+    pub(crate) const NO_MEMBER: usize = 64 * W;
 
     // The remainders by W below change nothing, and spare the bounds checks.
 
@@ -48,18 +50,18 @@ impl<const W: usize> Bits<W> {
         Some(at * 64 + self.0[at].trailing_zeros() as usize)
     }
 
-    /// Removes and returns the least member of a set that has one. Small sets take no branch.
+    /// Removes and returns the least member, or [`Self::NO_MEMBER`]. Small sets take no branch.
     #[inline]
     pub(crate) fn pop_first(&mut self) -> usize {
         if W > 2 {
-            let first: usize = self.first().unwrap_or_default();
+            let Some(first) = self.first() else { return Self::NO_MEMBER };
             self.remove(first);
             return first;
         }
         let wide: u128 = self.0.iter().rev().fold(0, |wide, &word| wide << 64 | u128::from(word));
         let rest: u128 = wide & wide.wrapping_sub(1);
         *self = self.map(|at, _| (rest >> (64 * at)) as u64);
-        wide.trailing_zeros() as usize % (64 * W)
+        (if W == 1 { (wide as u64).trailing_zeros() } else { wide.trailing_zeros() }) as usize
     }
 
     #[inline]

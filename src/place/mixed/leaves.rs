@@ -5,6 +5,7 @@
 
 use std::sync::OnceLock;
 
+use super::spared::Spared;
 use super::triples::Triples;
 use crate::board::{Bits, Kind};
 use crate::place::ground::PerKind;
@@ -30,18 +31,29 @@ pub(super) struct Leaves<'a, const W: usize> {
     layout: &'a Layout<'a, W>,
     vectors: Vectors,
     shifts: PerKind<PerKind<OnceLock<Vec<Shift<W>>>>>,
+    spared: PerKind<PerKind<OnceLock<Spared<W>>>>,
     triples: PerKind<OnceLock<Option<Triples<W>>>>,
 }
 
 impl<'a, const W: usize> Leaves<'a, W> {
     pub(super) fn new(layout: &'a Layout<W>, vectors: Vectors) -> Self {
-        Leaves { layout, vectors, shifts: PerKind::default(), triples: PerKind::default() }
+        Leaves {
+            layout,
+            vectors,
+            shifts: PerKind::default(),
+            spared: PerKind::default(),
+            triples: PerKind::default(),
+        }
     }
 
     /// The ways to place three like pieces, over a whole batch, if the kind has a formula.
     pub(super) fn triples(&self, kind: Kind, batch: &[Bits<W>]) -> Option<u64> {
         let new = || Triples::new(self.shifts(kind, kind), &self.layout.reach[kind]);
         Some(self.triples[kind].get_or_init(new).as_ref()?.count(batch, self.vectors))
+    }
+
+    pub(super) fn spared(&self, kind: Kind, other: Kind) -> &Spared<W> {
+        self.spared[kind][other].get_or_init(|| Spared::new(self.layout, kind, other))
     }
 
     fn shifts(&self, lower: Kind, upper: Kind) -> &[Shift<W>] {
@@ -63,8 +75,7 @@ impl<'a, const W: usize> Leaves<'a, W> {
     /// The ways to place the last two pieces, over a batch with one set for each kind.
     pub(super) fn pairs(&self, first: Kind, second: Kind, batch: &[Bits<W>]) -> u64 {
         let (up, down) = (self.shifts(first, second), self.shifts(second, first));
-        let (first_reach, second_reach) =
-            (&self.layout.reach[first][..], &self.layout.reach[second][..]);
+        let spared: &Spared<W> = self.spared(first, second);
         let passes: usize = if first == second { up.len() + 1 } else { up.len() + down.len() + 3 };
         self.vectors.run(
             #[inline(always)]
@@ -80,11 +91,9 @@ impl<'a, const W: usize> Leaves<'a, W> {
                     && up.last().into_iter().chain(down.last()).all(Shift::is_short);
                 match (first == second, by_shift) {
                     (true, true) => like_pairs_by_shift(batch, up),
-                    (true, false) => like_pairs_by_square(batch, first_reach),
+                    (true, false) => like_pairs_by_square(batch, spared),
                     (false, true) => unlike_pairs_by_shift(batch.as_chunks().0, up, down),
-                    (false, false) => {
-                        unlike_pairs_by_square(batch.as_chunks().0, first_reach, second_reach)
-                    }
+                    (false, false) => unlike_pairs_by_square(batch.as_chunks().0, spared),
                 }
             },
         )
@@ -107,13 +116,17 @@ fn like_pairs_by_shift<const W: usize>(batch: &[Bits<W>], shifts: &[Shift<W>]) -
 }
 
 #[inline(always)]
-fn like_pairs_by_square<const W: usize>(batch: &[Bits<W>], reach: &[Bits<W>]) -> u64 {
-    let mut pairs: u64 = 0;
+fn like_pairs_by_square<const W: usize>(batch: &[Bits<W>], spared: &Spared<W>) -> u64 {
+    let (spared, mut pairs): (&[Bits<W>], u64) = (spared.by_square(), 0);
     for mut open in batch.iter().copied() {
-        for _ in 1..open.len() {
-            let square: usize = open.pop_first();
-            pairs += (open - reach[square]).len() as u64;
-        }
+        repeat_at_least::<W>(
+            open.len().saturating_sub(1),
+            #[inline(always)]
+            || {
+                let square: usize = open.pop_first();
+                pairs += (open & spared[square]).len() as u64;
+            },
+        );
     }
     pairs
 }
@@ -143,20 +156,29 @@ fn unlike_pairs_by_shift<const W: usize>(
 }
 
 #[inline(always)]
-fn unlike_pairs_by_square<const W: usize>(
-    batch: &[[Bits<W>; 2]],
-    reach: &[Bits<W>],
-    other_reach: &[Bits<W>],
-) -> u64 {
-    let mut pairs: u64 = 0;
+fn unlike_pairs_by_square<const W: usize>(batch: &[[Bits<W>; 2]], spared: &Spared<W>) -> u64 {
+    let (spared, mut pairs): (&[Bits<W>], u64) = (spared.by_square(), 0);
     for both in batch {
         // A clash is mutual, so the smaller set can be the one to go through.
         let smaller: usize = usize::from(both[1].len() < both[0].len());
         let (mut open, other) = (both[smaller], both[1 - smaller]);
-        for _ in 0..open.len() {
-            let square: usize = open.pop_first();
-            pairs += (other - (reach[square] | other_reach[square])).len() as u64;
-        }
+        repeat_at_least::<W>(
+            open.len(),
+            #[inline(always)]
+            || pairs += (other & spared[open.pop_first()]).len() as u64,
+        );
     }
     pairs
+}
+
+/// A loop over a few squares spends most of its time on the branch miss at its end. Where a step
+/// is cheap, it pays to round their number up, so that most loops are of one length.
+#[inline(always)]
+fn repeat_at_least<const W: usize>(times: usize, mut step: impl FnMut()) {
+    let (at_once, least): (usize, usize) = if W == 1 { (4, 1) } else { (1, 0) };
+    for _ in 0..times.div_ceil(at_once).max(least) {
+        for _ in 0..at_once {
+            step();
+        }
+    }
 }

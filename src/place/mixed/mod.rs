@@ -6,9 +6,11 @@
 //! without being placed, so the cost is the number of placements of the others.
 
 mod leaves;
+mod spared;
 mod triples;
 
 use self::leaves::Leaves;
+use self::spared::Spared;
 use super::layout::{Layout, Node};
 use super::search::Order;
 use crate::board::{Bits, Kind};
@@ -100,9 +102,8 @@ impl<'a, const W: usize> Mixed<'a, W> {
         batch: &mut &[Bits<W>],
         children: &mut [Bits<W>],
     ) -> usize {
-        let squares: usize = self.layout.squares.len();
-        let reach: [&[Bits<W>]; K] =
-            std::array::from_fn(|at| &self.layout.reach[level[at].0][..squares]);
+        let spared: [&Spared<W>; K] =
+            std::array::from_fn(|at| self.leaves.spared(level[K - 1].0, level[at].0));
         let needed: [usize; K] = std::array::from_fn(|at| level[at].1 - usize::from(at == K - 1));
         // Once a kind is done, each child is written over the last set of the one before.
         let stride: usize = K - usize::from(needed[K - 1] == 0);
@@ -110,16 +111,16 @@ impl<'a, const W: usize> Mixed<'a, W> {
         let (taken, filled) = self.vectors.run(
             #[inline(always)]
             move || {
+                let spared: [&[Bits<W>]; K] = spared.map(Spared::by_square);
                 let (mut taken, mut filled): (usize, usize) = (0, 0);
                 while taken < parents.len() && filled < Self::BATCH * stride {
                     let mut open: [Bits<W>; K] = parents[taken];
                     taken += 1;
                     for _ in needed[K - 1]..open[K - 1].len() {
-                        let square: usize = open[K - 1].pop_first();
-                        let (attacked, mut has_room) = (reach[K - 1][square], true);
+                        let (square, mut has_room) = (open[K - 1].pop_first(), true);
                         let child: &mut [Bits<W>] = &mut children[filled..filled + K];
                         for at in 0..K {
-                            child[at] = open[at] - (attacked | reach[at][square]);
+                            child[at] = open[at] & spared[at][square];
                             has_room &= child[at].len() >= needed[at];
                         }
                         filled += stride * usize::from(has_room);
