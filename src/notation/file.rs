@@ -60,11 +60,19 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn read(&mut self, lines: impl Iterator<Item = Line<'a>>) -> Result<()> {
         let mut lines = lines.map(|line| (line, line.role())).peekable();
+        let mut countdown: Vec<Line> = Vec::new();
         while let Some((line, role)) = lines.next() {
             let above: Option<Line> = self.diagram.ranks.last().copied();
             let below: Option<Line> =
                 lines.peek().filter(|next| next.1 == Role::Rank).map(|next| next.0);
             let number_above: Option<usize> = above.and_then(|rank| rank.as_rank().number());
+            if role != Role::Border {
+                // Top ranks of nothing but holes look like titles, until they count down to a rank.
+                let last: Option<usize> = countdown.last().and_then(|top| top.as_rank().number());
+                if !is_label_in_sequence(line, last, None) {
+                    countdown.clear();
+                }
+            }
             let is_rank: bool = match role {
                 Role::Title => {
                     above.into_iter().chain(below).any(|rank| line.is_twin_of(rank))
@@ -77,6 +85,7 @@ impl<'a> Reader<'a> {
                     if number_above == Some(1) {
                         self.end_diagram()?;
                     }
+                    self.diagram.ranks.append(&mut countdown);
                     self.diagram.ranks.push(line);
                 }
                 Role::FileLetters => {
@@ -88,6 +97,10 @@ impl<'a> Reader<'a> {
                 Role::Border => {}
                 // Labels show that the diagram is not finished.
                 Role::Blank if number_above.is_some() => {}
+                Role::Title => {
+                    self.end_diagram()?;
+                    countdown.push(line);
+                }
                 _ => self.end_diagram()?,
             }
             if let (Role::Fen, Some(field)) = (role, line.fen()) {

@@ -55,6 +55,8 @@ fn diagrams_are_read_however_they_were_saved() {
         ),
         ("3n.n\n2...\n1N.N\n abc".to_owned(), GUARINI),
         ("N2n".to_owned(), "N2n"),
+        ("Puzzle\n7\n4\n3\n2\n1 . N\n  a b".to_owned(), "**/**/**/1N"),
+        ("3\n+--\n2\n+--\n1 . N\n  a b".to_owned(), "**/**/1N"),
     ];
     for (text, fen) in cases {
         assert_eq!(
@@ -69,6 +71,7 @@ fn diagrams_are_read_however_they_were_saved() {
 fn a_malformed_rank_is_an_error_and_never_a_title() {
     let cases = [
         ("n x n\n. . .\nN . N", "line 1"),
+        ("3 what\n2\n1 . N\n  a b", "line 1"),
         ("n . n\n. . .\nN . Z", "line 3"),
         ("x x x\n. . .\nN . N", "line 1"),
         ("nxn\n...\nN.N", "line 1"),
@@ -113,6 +116,14 @@ proptest! {
     fn squares_read_back(file in 0..u32::MAX, rank in 0..u32::MAX, shift in 0..32u32) {
         let square = Square::new(file >> shift, rank >> shift);
         prop_assert_eq!(square.to_string().to_uppercase().parse::<Square>()?, square);
+    }
+
+    #[test]
+    fn blanks_under_file_letters_are_holes(board in boards(1..=3, 1..=12)) {
+        let symbol = |file: u32, rank: u32| if board.contains(Square::new(file, rank)) { " ." } else { "  " };
+        let line = |rank: u32| format!("{:2}{}\n", rank + 1, (0..board.columns()).map(|file| symbol(file, rank)).collect::<String>());
+        let text: String = (0..board.rows()).rev().map(line).collect::<String>() + &"   a b c"[..2 + 2 * board.columns() as usize];
+        prop_assert_eq!(text.parse::<Position>()?.to_string(), Position::from(board).to_string());
     }
 
     #[test]
