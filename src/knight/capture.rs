@@ -6,6 +6,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::num::NonZeroU64;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -13,15 +14,17 @@ use smallvec::SmallVec;
 use super::bfs::Layers;
 use super::field::Field;
 use super::graph::{Course, Graph, Grid, Leaps, Node};
+use super::walks;
 use crate::board::{BitSet, Square};
 use crate::budget::{Budget, Pace, Reservation};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Which walks the graph must hold.
 #[derive(Clone, Copy)]
 pub(super) enum Horizon {
     ShortestPaths,
-    WalksOf(u64),
+    /// So many moves, counted under this modulus.
+    WalksOf(u64, Option<NonZeroU64>),
 }
 
 /// The graph, written out in full.
@@ -124,7 +127,7 @@ pub(super) fn course<'a>(
     let mut approaches: SmallVec<[Node; 8]> = SmallVec::new();
     let mut longest: u64 = match horizon {
         Horizon::ShortestPaths => u64::MAX,
-        Horizon::WalksOf(moves) => moves,
+        Horizon::WalksOf(moves, _) => moves,
     };
     let mut queue = BinaryHeap::from([Reverse((0u64, 0u64, 0usize, from))]);
     let mut pace = Pace::new(budget);
@@ -136,6 +139,12 @@ pub(super) fn course<'a>(
         }
         *is_expanded = true;
         let node: Node = *node;
+        if let Horizon::WalksOf(moves, modulus) = horizon {
+            // Building the rest would only put off the refusal.
+            if graph.nodes() > 1 && walks::is_past_limit(moves - 1, graph.nodes(), modulus) {
+                return Err(refusal(moves, modulus.is_some()));
+            }
+        }
         unguarded.moves_from(cell, |end| {
             let is_safe: bool = stages.all[stage].safe.contains(end as usize);
             if end == to && (is_safe || unsafe_target) {
@@ -168,4 +177,12 @@ pub(super) fn course<'a>(
     }
     graph.open = BitSet::full(graph.nodes());
     Ok(Course { graph, start: 0, approaches })
+}
+
+fn refusal(moves: u64, has_modulus: bool) -> Error {
+    let advice: &str = if has_modulus { "" } else { ", or for the remainder with --modulo" };
+    Error::TooLarge(format!(
+        "walks of {moves} moves are past the limit, as each square counts once for every set of \
+         captured pieces; ask for fewer moves{advice}"
+    ))
 }

@@ -158,7 +158,7 @@ impl<'a> Trip<'a> {
         let count: BigUint = if moves == 0 {
             u8::from(self.from == self.to).into()
         } else if self.may_capture {
-            let course = self.capture_course(Horizon::WalksOf(moves), budget)?;
+            let course = self.capture_course(Horizon::WalksOf(moves, modulus), budget)?;
             count_walks(&course, moves, modulus, budget)?
         } else {
             count_walks(&self.plain_course(), moves, modulus, budget)?

@@ -98,12 +98,9 @@ impl<G: Graph> Walks<'_, G> {
         let size: usize = nodes.len();
         // A knight that cannot move has no walks, however long.
         let moves: u64 = if size == 1 { moves.min(1) } else { moves };
-        // Each move multiplies the total by at most 8, which is 3 bits.
-        let words: u64 = if self.modulus.is_some() { 1 } else { 1 + moves / 21 };
-        let work: u128 = u128::from(moves).saturating_mul(size as u128 * u128::from(words));
-        let by_recurrence: bool =
-            self.modulus.is_some() && size <= MAX_MATRIX_SQUARES && moves > 16 * size as u64;
-        if work > MAX_WORK && !by_recurrence {
+        let words: u64 = words_in_count(moves, self.modulus);
+        let by_recurrence: bool = suits_recurrence(moves, size, self.modulus);
+        if is_past_limit(moves, size, self.modulus) {
             return Err(refusal(asked, size, self.modulus.is_some()));
         }
         let _memory = budget.reserve(size * (16 * words as usize + 120))?;
@@ -126,6 +123,20 @@ impl<G: Graph> Walks<'_, G> {
         };
         Ok(nodes.iter().copied().zip(counts).collect())
     }
+}
+
+/// Each move multiplies the total by at most 8, which is 3 bits.
+fn words_in_count(moves: u64, modulus: Option<NonZeroU64>) -> u64 {
+    if modulus.is_some() { 1 } else { 1 + moves / 21 }
+}
+
+fn suits_recurrence(moves: u64, nodes: usize, modulus: Option<NonZeroU64>) -> bool {
+    modulus.is_some() && nodes <= MAX_MATRIX_SQUARES && moves > 16 * nodes as u64
+}
+
+pub(super) fn is_past_limit(moves: u64, nodes: usize, modulus: Option<NonZeroU64>) -> bool {
+    let words: u128 = nodes as u128 * u128::from(words_in_count(moves, modulus));
+    words.saturating_mul(moves.into()) > MAX_WORK && !suits_recurrence(moves, nodes, modulus)
 }
 
 fn refusal(moves: u64, squares: usize, has_modulus: bool) -> Error {
