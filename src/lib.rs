@@ -27,3 +27,14 @@ pub use budget::{Budget, Progress};
 pub use error::{Error, Limit, Outcome, Result};
 /// The type of counts that can be of any size.
 pub use num_bigint::BigUint;
+
+/// So many random problems, the same in each run. `PROPTEST_CASES` asks for another number.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases: std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap()),
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

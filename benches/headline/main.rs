@@ -212,6 +212,7 @@ impl Bench {
             "5 --white a1:e2 --black a4:e5",
             "6 --white a1:f2 --black a5:f6",
             "8 --white a1:h2 --black a7:h8",
+            "12 --white h12,k5,j12,h7 --black f6,i9,b4,i7",
         ] {
             self.alone(&format!("swap-knights --board {sides}"));
         }

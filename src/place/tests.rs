@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::count::Count;
 use super::layout::{Layout, MAX_SQUARES, with_layout};
@@ -15,6 +14,7 @@ use super::{Problem, Shard, list};
 use crate::board::{Board, Kind, Placed, Position, Square};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::seeded;
 use crate::vector::Vectors;
 
 type Solution = Vec<Placed>;
@@ -247,16 +247,6 @@ impl list::Visitor for Collected {
 
     fn tick(&mut self) -> ControlFlow<()> {
         ControlFlow::Continue(())
-    }
-}
-
-fn seeded(cases: u32) -> ProptestConfig {
-    let cases: u32 = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
     }
 }
 

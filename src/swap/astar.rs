@@ -7,6 +7,7 @@
 
 use super::assignment::{Assignment, Goals};
 use super::game::{Game, Hop, Key, Leg, State};
+use super::routes::Ways;
 use super::seen::Seen;
 use super::solve::{Effort, Search};
 use super::stubborn::Stubborn;
@@ -34,6 +35,7 @@ pub(super) struct AStar<'a> {
     /// Moves to try, the last first, each with how little it promises.
     untried: Vec<(u32, Hop)>,
     stubborn: Stubborn<'a>,
+    ways: Vec<Ways>,
     limit: u32,
     next_limit: u32,
 }
@@ -49,7 +51,8 @@ impl<'a> AStar<'a> {
             key,
             line: Vec::new(),
             untried: Vec::new(),
-            stubborn: Stubborn::new(game, goals),
+            stubborn: Stubborn::new(game),
+            ways: vec![vec![0; game.squares.len()]; game.teams()],
             limit: 0,
             next_limit: goals.bound(&assignment, game.turn_after(0)),
             assignments: vec![assignment],
@@ -109,7 +112,8 @@ impl<'a> AStar<'a> {
         // When the colours take turns, moves cannot be reordered.
         if !game.rules.alternate && moves as u32 + self.goals.bound(assignment, None) == self.limit
         {
-            needed = Some(self.stubborn.moves(state, assignment));
+            self.goals.find_ways(assignment, state, &mut self.ways);
+            needed = Some(self.stubborn.moves(state, &self.ways, 1));
             self.next_limit = self.limit + 2;
         }
         game.moves(state, game.turn_after(moves), |hop| {

@@ -27,6 +27,17 @@ pub(super) struct Hop {
     pub(super) spot: Spot,
 }
 
+/// Knights that are interchangeable: a colour, or one numbered knight.
+pub(super) type Team = usize;
+
+/// A move by any knight of a team, at any time.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Step {
+    pub(super) team: Team,
+    pub(super) from: Spot,
+    pub(super) to: Spot,
+}
+
 /// The first and the last spot of a move.
 pub(super) type Leg = (Spot, Spot);
 
@@ -98,6 +109,30 @@ impl Game {
     #[inline]
     pub(super) fn color(&self, knight: u8) -> Color {
         if usize::from(knight) < self.whites { Color::White } else { Color::Black }
+    }
+
+    pub(super) fn teams(&self) -> usize {
+        if self.rules.numbered { self.knights } else { 2 }
+    }
+
+    #[inline]
+    pub(super) fn team(&self, knight: u8) -> Team {
+        if self.rules.numbered { knight.into() } else { self.color(knight) as Team }
+    }
+
+    #[inline]
+    pub(super) fn color_of(&self, team: Team) -> Color {
+        if self.rules.numbered {
+            self.color(team as u8)
+        } else {
+            [Color::White, Color::Black][team]
+        }
+    }
+
+    /// The bit that stands for `to` among the neighbours of `from`.
+    #[inline]
+    pub(super) fn way(&self, from: Spot, to: Spot) -> u8 {
+        1 << self.neighbours[usize::from(from)].iter().take_while(|&&spot| spot != to).count()
     }
 
     /// Whose move it is after so many, if the colours take turns.

@@ -5,6 +5,7 @@ use std::fmt;
 use super::assignment::Goals;
 use super::astar::AStar;
 use super::backward::Table;
+use super::detours::Detours;
 use super::game::{Game, Hop, Leg, State};
 use super::puzzle::{Army, Puzzle};
 use super::runs::Runs;
@@ -25,7 +26,7 @@ pub enum Algorithm {
     Fastest,
     /// A table of the positions' distances, built back from the goal. Best on cramped boards.
     Backward,
-    /// A search from the start under an assignment bound. Best on roomy boards.
+    /// Searches from the start under an assignment bound. Best on roomy boards.
     AStar,
 }
 
@@ -110,7 +111,11 @@ pub(super) struct Effort<'a> {
     allowed: u64,
 }
 
-impl Effort<'_> {
+impl<'a> Effort<'a> {
+    pub(super) fn new(allowed: u64, budget: &'a Budget) -> Effort<'a> {
+        Effort { pace: Pace::new(budget), allowed }
+    }
+
     /// Whether the solver may go on.
     #[inline]
     pub(super) fn spend(&mut self, steps: u64) -> Result<bool> {
@@ -138,7 +143,15 @@ impl Puzzle {
         let is_small: bool =
             boards.as_ref().is_ok_and(|&boards| boards <= MAX_BOARDS_FOR_FEWEST_RUNS);
         let wants_runs: bool = game.rules.fewest_plays || (is_small && !game.rules.alternate);
-        let mut solver = Solver { game, goals: &goals, wants_runs, astar: None, proved: 0, budget };
+        let mut solver = Solver {
+            game,
+            goals: &goals,
+            wants_runs,
+            astar: None,
+            detours: None,
+            proved: 0,
+            budget,
+        };
         let fits = |boards: &usize| Table::bytes(*boards) as u64 <= budget.spare_memory();
         let search: Result<Search> = match (algorithm, boards.clone().ok().filter(fits)) {
             (Algorithm::Backward, _) => {
@@ -163,6 +176,7 @@ struct Solver<'a> {
     goals: &'a Goals<'a>,
     wants_runs: bool,
     astar: Option<AStar<'a>>,
+    detours: Option<Detours<'a>>,
     /// No solution is shorter than this.
     proved: u32,
     budget: &'a Budget,
@@ -170,7 +184,7 @@ struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     fn effort(&self, allowed: u64) -> Effort<'a> {
-        Effort { pace: Pace::new(self.budget), allowed }
+        Effort::new(allowed, self.budget)
     }
 
     fn runs<'b>(&self, table: Option<&'b Table<'b>>) -> Runs<'b>
@@ -188,7 +202,7 @@ impl<'a> Solver<'a> {
             match self.forward(allowed) {
                 Ok(Search::Unfinished) => {}
                 Err(Error::GaveUp { limit: Limit::Memory(_), .. }) => {
-                    (self.astar, allowed) = (None, u64::MAX)
+                    (self.astar, self.detours, allowed) = (None, None, u64::MAX)
                 }
                 finished => return finished,
             }
@@ -207,12 +221,17 @@ impl<'a> Solver<'a> {
 
     fn without_table(&mut self) -> Result<Search> {
         const FIRST_TURN: u64 = 50_000;
-        match self.forward(FIRST_TURN)? {
-            Search::Unfinished if self.goal_is_sealed_off(FIRST_TURN as usize)? => {
-                Ok(Search::Exhausted)
+        let mut allowed: u64 = FIRST_TURN;
+        loop {
+            match self.forward(allowed)? {
+                Search::Unfinished
+                    if allowed == FIRST_TURN && self.goal_is_sealed_off(FIRST_TURN as usize)? =>
+                {
+                    return Ok(Search::Exhausted);
+                }
+                Search::Unfinished => allowed = allowed.saturating_mul(2),
+                finished => return Ok(finished),
             }
-            Search::Unfinished => self.forward(u64::MAX),
-            finished => Ok(finished),
         }
     }
 
@@ -234,8 +253,21 @@ impl<'a> Solver<'a> {
         };
         match astar.resume(&mut effort, &mut self.proved)? {
             Search::Found(legs) if self.wants_runs => runs.best(legs.len() as u32, &mut effort),
+            Search::Unfinished if !self.wants_runs && Detours::suits(self.game) => {
+                self.detours(allowed)
+            }
             other => Ok(other),
         }
+    }
+
+    /// A* wastes moves blindly, which is the faster way only where nearly every one matters.
+    fn detours(&mut self, allowed: u64) -> Result<Search> {
+        let mut effort: Effort = self.effort(allowed);
+        let detours: &mut Detours = match &mut self.detours {
+            Some(detours) => detours,
+            unbuilt => unbuilt.insert(Detours::new(self.game, &self.goals.routes, self.budget)?),
+        };
+        detours.search(&mut effort, &mut self.proved)
     }
 
     fn table(&self, boards: usize) -> Result<Table<'a>> {

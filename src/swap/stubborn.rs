@@ -6,14 +6,13 @@
 //! solution can be reordered to begin with one of the gathered steps. So knights that have nothing
 //! to do with each other are not tried in every order, and a local deadlock is seen at once.
 
+use std::cmp::Reverse;
+
 use smallvec::SmallVec;
 
-use super::assignment::{Assignment, Goals};
-use super::game::{Game, Hop, Spot, Spots, State};
+use super::game::{Game, Hop, Spot, Spots, State, Step, Team};
+use super::routes::Ways;
 use crate::board::ones;
-
-/// Knights that are interchangeable: a colour, or one numbered knight.
-type Team = usize;
 
 /// The steps of one team from, or onto, one spot.
 #[derive(Clone, Copy)]
@@ -24,79 +23,89 @@ enum Steps {
 
 pub(super) struct Stubborn<'a> {
     game: &'a Game,
-    goals: &'a Goals<'a>,
-    /// For each goal and spot, a bit for each of the spot's neighbours that is nearer to the goal.
-    toward: Vec<Vec<u8>>,
-    /// For each team and spot, a bit for each neighbour to which a knight may yet step from there.
-    ways: Vec<Vec<u8>>,
     occupants: [Option<u8>; 256],
     /// The spots whose leaving and whose entering steps have been gathered, for each team.
     gathered: Vec<[Spots; 2]>,
+    /// The same, of the last set whose moves were returned.
+    chosen: Vec<[Spots; 2]>,
+    /// How often each knight was stuck, plus 1. Its set counts as so many times smaller, since
+    /// that finds the next dead end soonest.
+    blame: Vec<usize>,
     pending: Vec<Steps>,
 }
 
 impl<'a> Stubborn<'a> {
-    pub(super) fn new(game: &'a Game, goals: &'a Goals) -> Stubborn<'a> {
-        let toward = |goal: usize| -> Vec<u8> {
-            let nearer = |(around, spot): (&SmallVec<[Spot; 8]>, Spot)| {
-                let is_nearer = |&way: &usize| goals.row(around[way])[goal] < goals.row(spot)[goal];
-                (0..around.len()).filter(is_nearer).map(|way| 1 << way).sum::<u8>()
-            };
-            game.neighbours.iter().zip(0..=Spot::MAX).map(nearer).collect()
-        };
-        let teams: usize = if game.rules.numbered { game.knights } else { 2 };
+    pub(super) fn new(game: &'a Game) -> Stubborn<'a> {
         Stubborn {
             game,
-            goals,
-            toward: (0..game.knights).map(toward).collect(),
-            ways: vec![vec![0; game.squares.len()]; teams],
             occupants: [None; 256],
-            gathered: vec![[Spots::EMPTY; 2]; teams],
+            gathered: vec![[Spots::EMPTY; 2]; game.teams()],
+            chosen: vec![[Spots::EMPTY; 2]; game.teams()],
+            blame: vec![1; game.knights],
             pending: Vec::new(),
         }
     }
 
-    fn team(&self, knight: u8) -> Team {
-        if self.game.rules.numbered { knight.into() } else { self.game.color(knight) as Team }
-    }
-
-    /// The fewest moves found, of which one begins a solution with no wasted move if any does.
-    pub(super) fn moves(&mut self, state: &State, assignment: &Assignment) -> SmallVec<[Hop; 16]> {
+    /// A set's moves, of which one begins a solution within `ways` if any does. Smaller sets are
+    /// sought until one has `few_enough`.
+    pub(super) fn moves(
+        &mut self,
+        state: &State,
+        ways: &[Ways],
+        few_enough: usize,
+    ) -> SmallVec<[Hop; 16]> {
         let game: &Game = self.game;
         self.occupants = [None; 256];
         game.hops(state).for_each(|hop| self.occupants[usize::from(hop.spot)] = Some(hop.knight));
-        self.find_ways(state, assignment);
-        let mut best: Option<SmallVec<[Hop; 16]>> = None;
-        for astray in game.hops(state).filter(|&hop| !game.is_home(hop)) {
-            let to_beat: usize = best.as_ref().map_or(usize::MAX, SmallVec::len);
-            if to_beat <= 1 {
+        let blame = |hop: Hop| (self.blame[usize::from(hop.knight)], hop);
+        let mut astray: SmallVec<[(usize, Hop); 32]> =
+            game.hops(state).filter(|&hop| !game.is_home(hop)).map(blame).collect();
+        astray.sort_by_key(|&(blame, _)| Reverse(blame));
+        let mut best: Option<(SmallVec<[Hop; 16]>, usize)> = None;
+        for (blame, hop) in astray {
+            let to_beat: usize = best
+                .as_ref()
+                .map_or(usize::MAX, |(moves, theirs)| (moves.len() * blame).div_ceil(*theirs));
+            if to_beat <= few_enough {
                 break;
+            } else if let Some(moves) = self.gather(hop, ways, to_beat) {
+                best = Some((moves, blame));
+                std::mem::swap(&mut self.gathered, &mut self.chosen);
             }
-            best = self
-                .gather(Steps::Leaving(self.team(astray.knight), astray.spot), to_beat)
-                .or(best);
         }
-        best.unwrap_or_default()
+        best.unwrap_or_default().0
     }
 
-    fn find_ways(&mut self, state: &State, assignment: &Assignment) {
-        self.ways.iter_mut().for_each(|ways| ways.fill(0));
-        for (goal, mut frontier) in self.goals.contenders(assignment, state).into_iter().enumerate()
-        {
-            let (team, mut visited) = (self.team(goal as u8), frontier);
-            while !frontier.is_empty() {
-                let spot: usize = frontier.pop_first();
-                self.ways[team][spot] |= self.toward[goal][spot];
-                for next in ones(self.toward[goal][spot].into())
-                    .map(|way| self.game.neighbours[spot][way].into())
-                {
-                    if !visited.contains(next) {
-                        visited.insert(next);
-                        frontier.insert(next);
-                    }
-                }
-            }
+    /// Notes that the last set was a dead end, and who was stuck in it.
+    pub(super) fn lay_blame(&mut self, state: &State) {
+        for Hop { knight, spot } in self.game.hops(state) {
+            let is_stuck: bool = self.chosen[self.game.team(knight)][0].contains(spot.into());
+            self.blame[usize::from(knight)] += usize::from(is_stuck);
         }
+    }
+
+    /// The spots whose steps the last set has.
+    pub(super) fn spots(&self) -> Spots {
+        self.chosen.iter().flatten().fold(Spots::EMPTY, |all, &spots| all | spots)
+    }
+
+    /// The steps that the last set would have had, were they among the `ways`.
+    pub(super) fn passed_over(&self, ways: &[Ways]) -> Vec<Step> {
+        let (game, mut steps) = (self.game, Vec::<Step>::new());
+        for (team, [leaving, entering]) in self.chosen.iter().enumerate() {
+            let pairs =
+                |spot: usize| game.neighbours[spot].iter().map(move |&other| (spot as Spot, other));
+            let onto = entering.iter().flat_map(pairs).map(|(to, from)| (from, to));
+            let all = leaving
+                .iter()
+                .flat_map(pairs)
+                .chain(onto.filter(|&(from, _)| !leaving.contains(from.into())));
+            let is_missing = |&(from, to): &(Spot, Spot)| {
+                ways[team][usize::from(from)] & game.way(from, to) == 0
+            };
+            steps.extend(all.filter(is_missing).map(|(from, to)| Step { team, from, to }));
+        }
+        steps
     }
 
     fn add(&mut self, steps: Steps) {
@@ -110,18 +119,23 @@ impl<'a> Stubborn<'a> {
         }
     }
 
-    /// The legal moves among the steps gathered from `first`, unless there are `too_many`.
-    fn gather(&mut self, first: Steps, too_many: usize) -> Option<SmallVec<[Hop; 16]>> {
+    /// The legal moves in the set of a knight that must move, unless there are `too_many`.
+    fn gather(
+        &mut self,
+        astray: Hop,
+        ways: &[Ways],
+        too_many: usize,
+    ) -> Option<SmallVec<[Hop; 16]>> {
         let (game, mut moves) = (self.game, SmallVec::<[Hop; 16]>::new());
         self.gathered.fill([Spots::EMPTY; 2]);
         self.pending.clear();
-        self.add(first);
+        self.add(Steps::Leaving(game.team(astray.knight), astray.spot));
         while let Some(steps) = self.pending.pop() {
             let (Steps::Leaving(team, spot) | Steps::Entering(team, spot)) = steps;
             for &other in &game.neighbours[usize::from(spot)] {
                 let (from, to) =
                     if let Steps::Leaving(..) = steps { (spot, other) } else { (other, spot) };
-                let mut ways = ones(self.ways[team][usize::from(from)].into());
+                let mut ways = ones(ways[team][usize::from(from)].into());
                 if ways.any(|way| game.neighbours[usize::from(from)][way] == to)
                     && let Some(hop) =
                         self.follow(team, from, to).filter(|hop| !moves.contains(hop))
@@ -140,11 +154,11 @@ impl<'a> Stubborn<'a> {
     fn follow(&mut self, team: Team, from: Spot, to: Spot) -> Option<Hop> {
         let game: &Game = self.game;
         let mover: Option<u8> =
-            self.occupants[usize::from(from)].filter(|&knight| self.team(knight) == team);
+            self.occupants[usize::from(from)].filter(|&knight| game.team(knight) == team);
         // A step that is not legal waits for any one of the things that it lacks.
         match (mover, self.occupants[usize::from(to)]) {
             (None, Some(_)) if self.gathered[team][1].contains(from.into()) => return None,
-            (_, Some(blocker)) => self.add(Steps::Leaving(self.team(blocker), to)),
+            (_, Some(blocker)) => self.add(Steps::Leaving(game.team(blocker), to)),
             (None, None) => self.add(Steps::Entering(team, from)),
             (Some(knight), None) => {
                 let watched: &[Spot] = game.watched_from(to);
@@ -153,14 +167,14 @@ impl<'a> Stubborn<'a> {
                     .iter()
                     .filter_map(|&spot| Some((self.occupants[usize::from(spot)]?, spot)));
                 if let Some((attacker, spot)) = { occupied }.find(|&(other, _)| is_enemy(other)) {
-                    self.add(Steps::Leaving(self.team(attacker), spot));
+                    self.add(Steps::Leaving(game.team(attacker), spot));
                     return None;
                 }
                 self.add(Steps::Leaving(team, from));
-                (0..self.ways.len()).for_each(|rival| self.add(Steps::Entering(rival, to)));
+                (0..game.teams()).for_each(|rival| self.add(Steps::Entering(rival, to)));
                 for &spot in watched {
                     let enemies = game.movers(Some(game.color(knight).other()));
-                    enemies.for_each(|enemy| self.add(Steps::Entering(self.team(enemy), spot)));
+                    enemies.for_each(|enemy| self.add(Steps::Entering(game.team(enemy), spot)));
                 }
                 return Some(Hop { knight, spot: to });
             }

@@ -1,0 +1,136 @@
+//! A cheapest matching of knights to goals, kept up as the knights move.
+//!
+//! The Hungarian method keeps a price on each goal. After one knight moves, one augmenting path
+//! restores the optimum in O(k²). Knights and goals are numbered alike, and `cost(knight, goal)`
+//! is the distance between them.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::game::Spots;
+
+#[derive(Debug, Default)]
+pub(super) struct Matching {
+    pub(super) prices: Vec<i16>,
+    /// For each goal, the knight that takes it.
+    takers: Vec<u8>,
+    /// For each knight, the goal that it takes.
+    pub(super) goals: Vec<u8>,
+}
+
+impl Clone for Matching {
+    fn clone(&self) -> Matching {
+        let mut copy = Matching::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    /// Unlike the derived one, this reuses the buffers.
+    fn clone_from(&mut self, source: &Matching) {
+        self.prices.clone_from(&source.prices);
+        self.takers.clone_from(&source.takers);
+        self.goals.clone_from(&source.goals);
+    }
+}
+
+impl Matching {
+    /// Adds a knight that stands on a new goal, whose price must tempt no knight away.
+    pub(super) fn push(&mut self, price: i16) {
+        let newcomer: u8 = self.goals.len() as u8;
+        self.prices.push(price);
+        self.takers.push(newcomer);
+        self.goals.push(newcomer);
+    }
+
+    /// Restores the optimum among `peers` after one of them has moved, and returns the change in
+    /// cost. `cost_before` is what the mover's goal was to it.
+    #[inline]
+    pub(super) fn reassign(
+        &mut self,
+        peers: Range<usize>,
+        mover: usize,
+        cost_before: impl FnOnce(usize) -> i16,
+        cost: impl Fn(usize, usize) -> i16,
+    ) -> i16 {
+        /// How a goal is reached by a chain of knights that displace each other.
+        #[derive(Clone, Copy)]
+        struct Chain {
+            cost: i16,
+            last: u8,
+            is_final: bool,
+        }
+        let Matching { prices, takers, goals } = self;
+        let vacated: usize = goals[mover].into();
+        let before: i16 = cost_before(vacated) - prices[vacated];
+
+        let unreached = Chain { cost: i16::MAX, last: 0, is_final: false };
+        let mut chains: SmallVec<[Chain; 32]> = SmallVec::from_elem(unreached, peers.len());
+        let (mut knight, mut base): (usize, i16) = (mover, 0);
+        let total: i16 = loop {
+            let mut nearest: (i16, bool, usize) = (i16::MAX, true, vacated);
+            for (chain, goal) in chains.iter_mut().zip(peers.clone()).filter(|(c, _)| !c.is_final) {
+                let offer: i16 = base + cost(knight, goal) - prices[goal];
+                if offer < chain.cost {
+                    (chain.cost, chain.last) = (offer, knight as u8);
+                }
+                nearest = nearest.min((chain.cost, goal != vacated, goal));
+            }
+            let (offer, _, goal) = nearest;
+            if goal == vacated {
+                break offer;
+            }
+            chains[goal - peers.start].is_final = true;
+            knight = takers[goal].into();
+            base = offer - (cost(knight, goal) - prices[goal]);
+        };
+
+        for (chain, goal) in chains.iter().zip(peers.clone()).filter(|(chain, _)| chain.is_final) {
+            prices[goal] -= total - chain.cost;
+        }
+        // Only differences of prices matter; this keeps them from drifting out of range.
+        let drift: i16 = prices[peers.start];
+        prices[peers.clone()].iter_mut().for_each(|price| *price -= drift);
+        let mut goal: usize = vacated;
+        loop {
+            let taker: u8 = chains[goal - peers.start].last;
+            takers[goal] = taker;
+            goal = std::mem::replace(&mut goals[usize::from(taker)], goal as u8).into();
+            if usize::from(taker) == mover {
+                return total - before;
+            }
+        }
+    }
+
+    /// For each goal, the spots of the knights that take it in some cheapest matching.
+    #[inline]
+    pub(super) fn contenders(
+        &self,
+        at: &[u8],
+        peers_of: impl Fn(usize) -> Range<usize>,
+        cost: impl Fn(usize, usize) -> i16,
+    ) -> Vec<Spots> {
+        let taker = |goal: usize| usize::from(self.takers[goal]);
+        // A taker can switch to the goals that are as cheap for it, if the switches close a ring.
+        let as_cheap = |goal: usize| -> Spots {
+            let offer = |other: usize| cost(taker(goal), other) - self.prices[other];
+            peers_of(goal).filter(|&other| offer(other) == offer(goal)).collect()
+        };
+        let switches: Vec<Spots> = (0..self.goals.len()).map(as_cheap).collect();
+        let mut chains: Vec<Spots> = switches.clone();
+        for via in 0..chains.len() {
+            let onward: Spots = chains[via];
+            chains[peers_of(via)]
+                .iter_mut()
+                .filter(|ends| ends.contains(via))
+                .for_each(|ends| *ends = *ends | onward);
+        }
+        let mut contenders: Vec<Spots> = vec![Spots::EMPTY; chains.len()];
+        for (goal, switches) in switches.iter().enumerate() {
+            for other in switches.iter().filter(|&other| chains[other].contains(goal)) {
+                contenders[other].insert(at[taker(goal)].into());
+            }
+        }
+        contenders
+    }
+}
