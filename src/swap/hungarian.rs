@@ -9,6 +9,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::game::Spots;
+use crate::board::Bits;
 
 #[derive(Debug, Default)]
 pub(super) struct Matching {
@@ -114,7 +115,12 @@ impl Matching {
         // A taker can switch to the goals that are as cheap for it, if the switches close a ring.
         let as_cheap = |goal: usize| -> Spots {
             let offer = |other: usize| cost(taker(goal), other) - self.prices[other];
-            peers_of(goal).filter(|&other| offer(other) == offer(goal)).collect()
+            let (own, peers): (i16, Range<usize>) = (offer(goal), peers_of(goal));
+            // By the word, without a branch: this is the hottest loop on a crowded board.
+            Bits(std::array::from_fn(|word| {
+                let others = peers.start.max(64 * word)..peers.end.min(64 * word + 64);
+                others.fold(0, |bits, other| bits | u64::from(offer(other) == own) << (other % 64))
+            }))
         };
         let switches: Vec<Spots> = (0..self.goals.len()).map(as_cheap).collect();
         let mut chains: Vec<Spots> = switches.clone();
