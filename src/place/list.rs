@@ -9,7 +9,7 @@ use super::layout::{Layout, Mapping, Node};
 use super::parts::{Part, Shard};
 use super::plan::{Engine, Plan};
 use super::search::{FEW_PIECES, Order, Search, Step};
-use crate::board::{Bits, Kind, Placed};
+use crate::board::{Bits, Kind, Placed, Square};
 use crate::budget::Budget;
 use crate::error::Result;
 
@@ -55,12 +55,13 @@ pub(super) fn list<const W: usize>(
     visitor: &mut dyn Visitor,
 ) -> ControlFlow<()> {
     let order: Order = Engine::Mixed.order(&layout.root);
+    let anything = Placed { square: Square::new(0, 0), kind: Kind::Queen };
     let mut lister = Lister {
         layout,
         rivals: &part.stabiliser[1..],
         visitor,
         kind_on: vec![Kind::Queen; layout.squares.len()],
-        solution: Vec::new(),
+        solution: vec![anything; layout.fixed.len() + layout.root.pieces_left()],
         steps: 0,
     };
     let has_few_left = |node: &Node<W>| node.pieces_left() <= FEW_PIECES;
@@ -138,15 +139,14 @@ impl<const W: usize> Lister<'_, W> {
 
     #[inline]
     fn emit(&mut self, mut occupied: Bits<W>) -> ControlFlow<()> {
-        let (squares, fixed) = (&self.layout.squares, self.layout.fixed);
-        let placed = |_| {
+        let (squares, kind_on, fixed) =
+            (&self.layout.squares[..], &self.kind_on[..], self.layout.fixed);
+        for placed in &mut self.solution[fixed.len()..] {
             let square: usize = occupied.pop_first();
-            Placed { square: squares[square], kind: self.kind_on[square] }
-        };
-        self.solution.clear();
-        self.solution.extend((0..self.layout.root.pieces_left()).map(placed));
+            *placed = Placed { square: squares[square], kind: kind_on[square] };
+        }
         if !fixed.is_empty() {
-            self.solution.extend(fixed);
+            self.solution[..fixed.len()].copy_from_slice(fixed);
             self.solution.sort();
         }
         if self.rivals.iter().any(|rival| self.has_lesser_image(rival)) {

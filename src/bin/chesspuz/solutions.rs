@@ -73,6 +73,9 @@ impl<'a> Solutions<'a> {
                 Ok(out.write_all(&buffer)?)
             });
         }
+        // A wider pipe wakes its reader less often. If stdout is no pipe, this fails harmlessly.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::pipe::fcntl_setpipe_size(std::io::stdout(), 256 << 10);
         let mut written: std::io::Result<()> = Ok(());
         self.problem.stream(budget, render, |chunk| {
             written = out.write_all(chunk).and_then(|()| out.flush());

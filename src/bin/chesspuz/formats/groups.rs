@@ -129,10 +129,12 @@ pub(super) fn write(
     }
 }
 
+const TOKEN_BYTES: usize = 16;
+
 /// A piece's name and the comma after it, padded so that it is copied in one move.
 #[derive(Clone, Copy)]
 struct Token {
-    bytes: [u8; 15],
+    bytes: [u8; TOKEN_BYTES],
     len: u8,
 }
 
@@ -142,11 +144,27 @@ fn tokens(board: &Board, comma: &str) -> Vec<Token> {
         .flat_map(|file| (0..board.rows()).map(move |rank| Square::new(file, rank)));
     let token = |square: Square| {
         let (text, mut bytes) =
-            (format!("{}{comma}", Placed { square, kind: Kind::King }), [0; 15]);
+            (format!("{}{comma}", Placed { square, kind: Kind::King }), [0; TOKEN_BYTES]);
         bytes[..text.len()].copy_from_slice(text.as_bytes());
         Token { bytes, len: text.len() as u8 }
     };
     squares.map(token).collect()
+}
+
+/// Room is made once, so that the end of the text stays in a register.
+#[inline]
+fn copy_tokens(pieces: &[Placed], tokens: &[Token], rows: u32, buffer: &mut Vec<u8>) {
+    let mut end: usize = buffer.len();
+    buffer.resize(end + TOKEN_BYTES * pieces.len(), 0);
+    let text: &mut [u8] = buffer;
+    for piece in pieces {
+        let token: &Token = &tokens[(piece.square.file() * rows + piece.square.rank()) as usize];
+        let room: &mut [u8] = &mut text[end..end + TOKEN_BYTES];
+        room.copy_from_slice(&token.bytes);
+        room[0] = piece.kind.letter() as u8;
+        end += usize::from(token.len);
+    }
+    buffer.truncate(end);
 }
 
 fn placements(
@@ -165,16 +183,12 @@ fn placements(
             return buffer.extend(marks.empty.bytes());
         }
         buffer.extend(marks.open.bytes());
-        for piece in pieces {
-            let start: usize = buffer.len();
-            match tokens.get((piece.square.file() * board.rows() + piece.square.rank()) as usize) {
-                Some(token) => {
-                    buffer.extend_from_slice(&token.bytes);
-                    buffer[start] = piece.kind.letter() as u8;
-                    buffer.truncate(start + usize::from(token.len));
-                }
-                None => buffer.extend(format!("{piece}{}", marks.comma).bytes()),
-            }
+        if is_bulk {
+            copy_tokens(pieces, &tokens, board.rows(), buffer);
+        } else {
+            pieces
+                .iter()
+                .for_each(|piece| buffer.extend(format!("{piece}{}", marks.comma).bytes()));
         }
         buffer.truncate(buffer.len() - marks.comma.len());
         buffer.extend(marks.close.bytes());
