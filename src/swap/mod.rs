@@ -31,9 +31,11 @@ mod ranking;
 mod routes;
 mod runs;
 mod seen;
+mod solution;
 mod solve;
 mod stubborn;
 
 pub use census::Census;
 pub use puzzle::{Army, Puzzle, Rules};
-pub use solve::{Algorithm, Move, NoSolution, Solution};
+pub use solution::{Move, NoSolution, Solution};
+pub use solve::Algorithm;

@@ -1,0 +1,73 @@
+//! The answer to a swap: its moves, or why there are none.
+
+use std::fmt;
+
+use super::puzzle::Army;
+use crate::board::Square;
+
+/// Why a puzzle has no solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NoSolution {
+    /// Some knight cannot get to the connected part of the board where the goal needs it.
+    Disconnected,
+    /// An exhaustive search found none.
+    Exhausted,
+}
+
+impl fmt::Display for NoSolution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            NoSolution::Disconnected => {
+                "no knight can leave its connected part of the board, and the goal needs one to"
+            }
+            NoSolution::Exhausted => "no sequence of legal moves leads from the start to the goal",
+        })
+    }
+}
+
+/// One knight's move, displayed as `a1-b3`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    /// Where it stood.
+    pub from: Square,
+    /// Where it lands.
+    pub to: Square,
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.from, self.to)
+    }
+}
+
+/// A best solution.
+///
+/// Up to 5 million boards, it has the fewest runs of all shortest solutions. Beyond that, it
+/// keeps moving one knight while that stays shortest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution {
+    pub(super) start: Army,
+    pub(super) moves: Vec<Move>,
+}
+
+impl Solution {
+    /// The moves, in order.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The moves, cut into runs by one knight.
+    pub fn runs(&self) -> impl Iterator<Item = &[Move]> {
+        self.moves.chunk_by(|before, after| before.to == after.from)
+    }
+
+    /// The start, and then the knights after each move.
+    pub fn armies(&self) -> impl Iterator<Item = Army> {
+        let later = self.moves.iter().scan(self.start.clone(), |army, step| {
+            army.move_knight(step.from, step.to);
+            Some(army.clone())
+        });
+        std::iter::once(self.start.clone()).chain(later)
+    }
+}
