@@ -1,4 +1,4 @@
-//! The search by promises against the table. In the race, A* would finish puzzles this small first.
+//! The search by detours against the table. In the race, A* would finish puzzles this small first.
 
 use proptest::prelude::*;
 
