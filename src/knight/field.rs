@@ -75,7 +75,7 @@ impl<'a> Knight<'a> {
         Ok(cells)
     }
 
-    /// The field that the knight meets from one square.
+    /// The field that the knight meets from one square. An empty one needs no set of cells.
     #[inline]
     pub(super) fn field_from(&self, start: Square) -> Result<Arc<Field<'a>>> {
         let board: &Board = self.position.board();
@@ -89,6 +89,11 @@ impl<'a> Knight<'a> {
 
     /// The field that it meets from these cells, once their pieces are lifted off.
     pub(super) fn field(&self, starts: &BitSet) -> Result<Arc<Field<'a>>> {
+        if let Ok(field) = &self.field
+            && !starts.iter().any(|cell| field.occupied.contains(cell))
+        {
+            return Ok(Arc::clone(field));
+        }
         let is_start = |square: Square| starts.contains(self.position.board().cell(square));
         let mut lifted = self.position.pieces().filter(|&(square, _)| is_start(square));
         let own: Option<(Square, Piece)> = lifted.next();
