@@ -66,17 +66,19 @@ impl<'a> Reader<'a> {
             let below: Option<Line> =
                 lines.peek().filter(|next| next.1 == Role::Rank).map(|next| next.0);
             let number_above: Option<usize> = above.and_then(|rank| rank.as_rank().number());
+            let number: Option<usize> = line.as_rank().number();
             if role != Role::Border {
                 // Top ranks of nothing but holes look like titles, until they count down to a rank.
                 let last: Option<usize> = countdown.last().and_then(|top| top.as_rank().number());
-                if !is_label_in_sequence(line, last, None) {
+                if !counts_down(last, number) {
                     countdown.clear();
                 }
             }
             let is_rank: bool = match role {
                 Role::Title => {
                     above.into_iter().chain(below).any(|rank| line.is_twin_of(rank))
-                        || is_label_in_sequence(line, number_above, below)
+                        || counts_down(number_above, number)
+                        || counts_down(number, below.and_then(|rank| rank.as_rank().number()))
                 }
                 other => other == Role::Rank,
             };
@@ -132,12 +134,9 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Whether the line starts with the label that the rank above or below it calls for.
-fn is_label_in_sequence(line: Line, number_above: Option<usize>, below: Option<Line>) -> bool {
-    let Some(number) = line.as_rank().number() else { return false };
-    let number_below: Option<usize> = below.and_then(|rank| rank.as_rank().number());
-    number_above.is_some_and(|above| above.checked_sub(1) == Some(number))
-        || (number_below.is_some() && number_below == number.checked_sub(1))
+/// Whether both lines have a rank label, and the lower one is the next.
+fn counts_down(upper: Option<usize>, lower: Option<usize>) -> bool {
+    lower.is_some() && upper.and_then(|upper| upper.checked_sub(1)) == lower
 }
 
 impl FromStr for Position {

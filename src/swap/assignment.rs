@@ -26,16 +26,9 @@ pub(super) struct Assignment {
     costs: [u32; 2],
 }
 
-impl Clone for Assignment {
-    fn clone(&self) -> Assignment {
-        let mut copy = Assignment::default();
-        copy.clone_from(self);
-        copy
-    }
-
-    /// Unlike the derived one, this reuses the buffers.
-    fn clone_from(&mut self, source: &Assignment) {
-        self.matching.clone_from(&source.matching);
+impl Assignment {
+    pub(super) fn copy_from(&mut self, source: &Assignment) {
+        self.matching.copy_from(&source.matching);
         self.costs = source.costs;
     }
 }

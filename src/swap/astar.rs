@@ -151,7 +151,7 @@ impl<'a> AStar<'a> {
                 self.assignments.push(Assignment::default());
             }
             let (earlier, later) = self.assignments.split_at_mut(moves);
-            later[0].clone_from(&earlier[moves - 1]);
+            later[0].copy_from(&earlier[moves - 1]);
             self.goals.update(&mut later[0], &self.state.at, undo);
             let estimate: u32 =
                 moves as u32 + self.goals.bound(&later[0], self.game.turn_after(moves));

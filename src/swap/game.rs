@@ -4,7 +4,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::puzzle::{Army, Rules};
-use crate::board::{Bits, Board, Color, Square};
+use crate::board::{Bits, Board, Color, Square, ones};
 
 /// A square's number. The squares of each connected part of the board are numbered in one run.
 pub(super) type Spot = u8;
@@ -133,6 +133,12 @@ impl Game {
     #[inline]
     pub(super) fn way(&self, from: Spot, to: Spot) -> u8 {
         1 << self.neighbours[usize::from(from)].iter().take_while(|&&spot| spot != to).count()
+    }
+
+    /// Whether `to` is among these ways from `from`.
+    #[inline]
+    pub(super) fn has_way(&self, ways: u8, from: Spot, to: Spot) -> bool {
+        ones(ways.into()).any(|way| self.neighbours[usize::from(from)][way] == to)
     }
 
     /// Whose move it is after so many, if the colours take turns.
@@ -283,8 +289,7 @@ impl Game {
             let spots = key.iter().flat_map(|word| word.to_le_bytes());
             self.arrange(state, knights.zip(spots).map(|(knight, spot)| Hop { knight, spot }));
         } else {
-            let bits = (0..key.len())
-                .flat_map(|at| crate::board::ones(key[at]).map(move |bit| 64 * at + bit));
+            let bits = (0..key.len()).flat_map(|at| ones(key[at]).map(move |bit| 64 * at + bit));
             let spots = bits.map(|bit| (bit % self.squares.len()) as Spot);
             self.arrange(state, knights.zip(spots).map(|(knight, spot)| Hop { knight, spot }));
         }

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::game::Spots;
 use crate::board::Bits;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Matching {
     pub(super) prices: Vec<i16>,
     /// For each goal, the knight that takes it.
@@ -20,22 +20,14 @@ pub(super) struct Matching {
     pub(super) goals: Vec<u8>,
 }
 
-impl Clone for Matching {
-    fn clone(&self) -> Matching {
-        let mut copy = Matching::default();
-        copy.clone_from(self);
-        copy
-    }
-
-    /// Unlike the derived one, this reuses the buffers.
-    fn clone_from(&mut self, source: &Matching) {
+impl Matching {
+    /// Unlike a clone, this reuses the buffers.
+    pub(super) fn copy_from(&mut self, source: &Matching) {
         self.prices.clone_from(&source.prices);
         self.takers.clone_from(&source.takers);
         self.goals.clone_from(&source.goals);
     }
-}
 
-impl Matching {
     /// Adds a knight that stands on a new goal, whose price must tempt no knight away.
     pub(super) fn push(&mut self, price: i16) {
         let newcomer: u8 = self.goals.len() as u8;

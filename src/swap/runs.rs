@@ -86,7 +86,7 @@ impl Runs<'_> {
                         to_go.0 = table.distance(&state).unwrap_or(limit + 1);
                     }
                     if cost.0 + to_go.0 <= limit {
-                        moved.clone_from(&assignment);
+                        moved.copy_from(&assignment);
                         self.goals.update(&mut moved, &state.at, origin);
                         let guess: Cost = self.cost(self.goals.bound(&moved, None), runs_to_go);
                         to_go = (to_go.0.max(guess.0), guess.1);

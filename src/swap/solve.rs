@@ -114,10 +114,6 @@ struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    fn effort(&self, allowed: u64) -> Effort<'a> {
-        Effort::new(allowed, self.budget)
-    }
-
     fn runs<'b>(&self, table: Option<&'b Table<'b>>) -> Runs<'b>
     where
         'a: 'b,
@@ -167,7 +163,7 @@ impl<'a> Solver<'a> {
     }
 
     fn forward(&mut self, allowed: u64) -> Result<Search> {
-        let (runs, mut effort) = (self.runs(None), self.effort(allowed));
+        let (runs, mut effort) = (self.runs(None), Effort::new(allowed, self.budget));
         self.budget.begin(None);
         if self.game.rules.fewest_plays {
             self.proved = self.proved.max(runs.astray(&self.game.start));
@@ -193,7 +189,7 @@ impl<'a> Solver<'a> {
 
     /// A* wastes moves blindly, which is the faster way only where nearly every one matters.
     fn detours(&mut self, allowed: u64) -> Result<Search> {
-        let mut effort: Effort = self.effort(allowed);
+        let mut effort: Effort = Effort::new(allowed, self.budget);
         let detours: &mut Detours = match &mut self.detours {
             Some(detours) => detours,
             unbuilt => unbuilt.insert(Detours::new(self.game, &self.goals.routes, self.budget)?),
@@ -220,7 +216,7 @@ impl<'a> Solver<'a> {
             }
         };
         match self.wants_runs {
-            true => self.runs(Some(table)).best(distance, &mut self.effort(u64::MAX)),
+            true => self.runs(Some(table)).best(distance, &mut Effort::new(u64::MAX, self.budget)),
             false => Ok(Search::Found(self.descend(table, distance))),
         }
     }

@@ -12,7 +12,6 @@ use smallvec::SmallVec;
 
 use super::game::{Game, Hop, Spot, Spots, State, Step, Team};
 use super::routes::Ways;
-use crate::board::ones;
 
 /// The steps of one team from, or onto, one spot.
 #[derive(Clone, Copy)]
@@ -100,9 +99,8 @@ impl<'a> Stubborn<'a> {
                 .iter()
                 .flat_map(pairs)
                 .chain(onto.filter(|&(from, _)| !leaving.contains(from.into())));
-            let is_missing = |&(from, to): &(Spot, Spot)| {
-                ways[team][usize::from(from)] & game.way(from, to) == 0
-            };
+            let is_missing =
+                |&(from, to): &(Spot, Spot)| !game.has_way(ways[team][usize::from(from)], from, to);
             steps.extend(all.filter(is_missing).map(|(from, to)| Step { team, from, to }));
         }
         steps
@@ -135,8 +133,7 @@ impl<'a> Stubborn<'a> {
             for &other in &game.neighbours[usize::from(spot)] {
                 let (from, to) =
                     if let Steps::Leaving(..) = steps { (spot, other) } else { (other, spot) };
-                let mut ways = ones(ways[team][usize::from(from)].into());
-                if ways.any(|way| game.neighbours[usize::from(from)][way] == to)
+                if game.has_way(ways[team][usize::from(from)], from, to)
                     && let Some(hop) =
                         self.follow(team, from, to).filter(|hop| !moves.contains(hop))
                 {

@@ -35,7 +35,7 @@ impl<'a> Node<'a> {
             promises: Vec::new(),
             moves_left: 0,
             flows: (0..game.teams()).map(|team| Flow::new(game, routes, team)).collect(),
-            ways: vec![Ways::new(); game.teams()],
+            ways: Vec::new(),
         };
         node.ways = (0..game.teams()).map(|team| node.ways_of(team)).collect();
         node.moves_left = node.bound();
